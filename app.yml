@@ -17,10 +17,11 @@ default_permissions:
 default_events:
   - check_run # Retry and Re-run on one check
   - check_suite # Re-run on all checks
-  - issue_comment # /agent commands, on issues and pull requests
+  - issue_comment # /agent commands, mentions and answers, on issues and pull requests
   - issues # the label starts a task; removing it or closing the issue cancels one
   - merge_group # a merge queue that requires the checks
   - pull_request # the label on a bot's update; a push is checked again; a merge or a rejection is learned from
   - pull_request_review # a review that asks for changes, whose inline comments are then fetched
+  - pull_request_review_comment # a mention in a review thread
   - repository # archiving, deleting or transferring cancels its tasks; a rename shows in the dashboard
   - workflow_run # Actions failing on its pull request, or on a bot's update

@@ -121,10 +121,14 @@ function checkBranchPrefix(prefix: string): string | null {
   return checkBranchName(`${prefix}issue-1`) && 'cannot start the name of a git branch; use something like `agent/`';
 }
 
-/** The rules of `git check-ref-format --branch`. */
 function checkBranchName(name: string): string | null {
-  const isValid =
+  return isBranchName(name) ? null : 'must be the name of a git branch, such as `main`';
+}
+
+/** The rules of `git check-ref-format --branch`. */
+export function isBranchName(name: string): boolean {
+  return (
     !/^-|^refs\/|[\p{Cc}\s~^:?*[\\]|\.\.|@\{|\.$/u.test(name) &&
-    name.split('/').every((part) => part !== '' && !part.startsWith('.') && !part.endsWith('.lock'));
-  return isValid ? null : 'must be the name of a git branch, such as `main`';
+    name.split('/').every((part) => part !== '' && !part.startsWith('.') && !part.endsWith('.lock'))
+  );
 }

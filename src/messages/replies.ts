@@ -52,12 +52,14 @@ export const REPLIES = {
 export function helpText(
   commands: readonly { readonly name: string; readonly args?: string; readonly description: string }[],
   label: string | null,
+  login: string,
 ): string {
   const rows = commands.map(
     ({ name, args, description }) => `| \`/agent ${args ? `${name} ${args}` : name}\` | ${description} |`,
   );
   return paragraphs(
     label && `Label an issue ${code(label)} to get a pull request for it.`,
+    `Mention ${code(`@${login.replace('[bot]', '')}`)} with a question, or with a change that you want. When Redgreen asks you something, just reply.`,
     ['| Command | Effect |', '| --- | --- |', ...rows].join('\n'),
   );
 }

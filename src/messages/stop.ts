@@ -12,6 +12,7 @@ import { code, fenced, folded, phrase, prose } from './safe-markdown.ts';
 const COMMENT_HINTS: ActionHints = {
   retry: 'comment `/agent retry`',
   guide: 'comment `/agent retry <guidance>`',
+  answer: 'just reply here, or comment `/agent retry <guidance>`',
   approve: 'comment `/agent approve`',
   publish: 'comment `/agent publish`',
 };
@@ -41,6 +42,8 @@ export interface ActionHints {
   /** Each phrase completes a sentence such as "To continue, …". */
   readonly retry: string;
   readonly guide: string;
+  /** How to answer a question, where that is easier than giving guidance. */
+  readonly answer?: string;
   readonly approve: string;
   /** Null where nothing can be published. */
   readonly publish: string | null;
@@ -48,7 +51,7 @@ export interface ActionHints {
 
 /** `/agent retry` applies to an issue's main task, so a question is asked again by its own command. */
 export function commentHints(kind: Kind | null): ActionHints {
-  const again = 'comment `/agent ask <your question>`';
+  const again = 'mention Redgreen again, or comment `/agent ask <your question>`';
   return onlyAnswers(kind) ? { ...COMMENT_HINTS, retry: again, guide: again } : COMMENT_HINTS;
 }
 
@@ -112,7 +115,7 @@ export function describeStop(progress: Progress, stop: Stop, hints: ActionHints)
       return {
         headline: 'Redgreen has a question.',
         detail: prose(stop.question, 2000),
-        next: `To answer, ${hints.guide}.`,
+        next: `To answer, ${hints.answer ?? hints.guide}.`,
       };
     case 'not-reproduced':
       return {
@@ -133,7 +136,7 @@ export function describeStop(progress: Progress, stop: Stop, hints: ActionHints)
       return {
         headline: `The ${progress.steps.some(({ stage }) => stage === 'document') ? "document's writer" : 'coder'} cannot continue without your input.`,
         detail: prose(stop.reason, 3000),
-        next: `To answer, ${hints.guide}.`,
+        next: `To answer, ${hints.answer ?? hints.guide}.`,
       };
     case 'environment':
       return {

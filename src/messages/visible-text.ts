@@ -43,7 +43,7 @@ export function asSeen(text: string | null | undefined): string {
 export function asSeenFromLine(text: string, pattern: RegExp): string | null {
   const markdown = parseMarkdown(text);
   const edits = editsOf(markdown);
-  const excluded = [...edits, ...nodesOf(markdown.tree, 'blockquote').map(spanOf), ...htmlQuotes(edits)];
+  const excluded = notOwnWords(markdown, edits);
   let offset = 0;
   for (const line of markdown.source.slice(0, readableEnd(markdown)).split('\n')) {
     const at = offset + line.length - line.trimStart().length;
@@ -52,6 +52,22 @@ export function asSeenFromLine(text: string, pattern: RegExp): string | null {
     offset += line.length + 1;
   }
   return null;
+}
+
+/** Returns the author's own words: the text, with a space in place of each part that is hidden, quoted or code. */
+export function ownWords(text: string): string {
+  const markdown = parseMarkdown(text);
+  const source = markdown.source.slice(0, readableEnd(markdown));
+  let [words, at] = ['', 0];
+  for (const { start, end } of notOwnWords(markdown, editsOf(markdown)).sort((a, b) => a.start - b.start)) {
+    if (start >= at) words += `${source.slice(at, start)} `;
+    at = Math.max(at, end);
+  }
+  return visible(words + source.slice(at)).trim();
+}
+
+function notOwnWords(markdown: Markdown, edits: readonly Edit[]): Span[] {
+  return [...edits, ...nodesOf(markdown.tree, 'blockquote').map(spanOf), ...htmlQuotes(edits)];
 }
 
 function seenFrom(markdown: Markdown, edits: readonly Edit[], from: number): string {

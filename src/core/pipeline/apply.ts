@@ -5,7 +5,7 @@ import { checkSchema, gateSchema, type Stage } from '../task/routes.ts';
 import { isActive, type State } from '../task/state.ts';
 import type { Cancellation, Overrun } from '../task/stop.ts';
 import { afterFailedAttempt } from './attempts.ts';
-import { accept, approve, publish, type Retry, retry, wake } from './commands.ts';
+import { accept, approve, publish, type Retry, retry, takeReportersAnswer, wake } from './commands.ts';
 import { isSettled, next } from './next.ts';
 import { afterError, afterFailure, afterPass, afterSkip } from './outcomes.ts';
 import { cancel, wait } from './transitions.ts';
@@ -21,6 +21,7 @@ export type Event =
   /** The model is about to be shown text of someone without write access. */
   | { readonly type: 'outsider-text' }
   | ({ readonly type: 'retry' } & Retry)
+  | { readonly type: 'reporter-answer'; readonly text: string }
   | { readonly type: 'accept'; readonly by: string }
   | { readonly type: 'approve' | 'publish' | 'wake' };
 
@@ -41,6 +42,8 @@ export function apply(state: State, event: Event): State {
       return state.hasOutsiderText ? state : { ...state, hasOutsiderText: true };
     case 'retry':
       return retry(state, event);
+    case 'reporter-answer':
+      return takeReportersAnswer(state, event.text);
     case 'accept':
       return accept(state, event.by);
     case 'approve':

@@ -15,6 +15,9 @@ const SETTINGS_WITHOUT_EFFECT_ON_VERDICTS: readonly string[] = [
   ...['repair_updates', 'update_bots'],
 ];
 
+/** How often the author may resume one task by answering it. */
+export const MAX_REPORTER_ANSWERS = 3;
+
 export interface Retry {
   readonly guidance: string | null;
   readonly policy: Policy;
@@ -90,6 +93,18 @@ function dropVerdicts(state: State): State {
 
 function isReadyToPush(state: State): boolean {
   return state.publishing || (state.kind !== 'review' && gateSchema.options.every((gate) => isSettled(state, gate)));
+}
+
+/** Whether the task has asked something that a maintainer's plain reply answers. */
+export function awaitsAnswer({ stop }: State): boolean {
+  return stop?.cause === 'question' || stop?.cause === 'blocked';
+}
+
+/** Resumes a task with its reporter's answer. Unlike a retry, it gives no guidance, attempts or budget. */
+export function takeReportersAnswer(state: State, text: string): State {
+  if (state.stop?.cause !== 'question' || state.reporterAnswers.length >= MAX_REPORTER_ANSWERS) return state;
+  const reporterAnswers = [...state.reporterAnswers, text];
+  return { ...resume(requeueAttachments(state, text)), reporterAnswers, hasOutsiderText: true };
 }
 
 export function awaitsApproval({ stop }: State): boolean {

@@ -1,6 +1,6 @@
 import { isUntried } from '../task/attachment.ts';
 import { type Condition, DELIVERY, isCheck, OPENING, ROUTES, type RouteStep, type Stage } from '../task/routes.ts';
-import { authorOf, isAboutDocument, lastAttempt, needsTests, type State } from '../task/state.ts';
+import { authorOf, isAboutDocument, lastAttempt, mentionAsksFor, needsTests, type State } from '../task/state.ts';
 import { attemptNumber } from './attempts.ts';
 
 /** The stages to run now: the first on the route that are not settled. Empty unless the task is running. */
@@ -24,7 +24,8 @@ export function route(state: State): Stage[][] {
 
 const CONDITIONS: Record<Condition, (state: State, stage: Stage) => boolean> = {
   'has-attachments': (state, stage) => stage in state.done || state.attachments.some(isUntried),
-  'needs-triage': (state) => state.kind === null || state.triage !== null,
+  'needs-triage': (state) => state.kind === null || state.isMention || state.triage !== null,
+  'wants-answer': (state) => !state.isMention || mentionAsksFor(state) === 'answer',
   selected: isSelected,
   'not-turned-off': (state, stage) => state.policy.stages[stage] !== false,
   'setup-requested': (state) => Boolean(state.notes.setupRequest),

@@ -41,10 +41,13 @@ const RULES: { [S in keyof RuledOutputs]: (state: State, output: RuledOutputs[S]
     return state.kind === 'review' ? propose(pinned, bareChange(pins.startTree, '')) : pinned;
   },
   vision: afterVision,
-  triage: (state, triage) =>
-    triage.question
+  triage: (state, triage) => {
+    // A change that a mention asks for is another task's work, and that task asks its own questions.
+    if (state.isMention) return markDone({ ...state, triage }, 'triage');
+    return triage.question
       ? wait({ ...state, triage }, { cause: 'question', question: triage.question })
-      : markDone({ ...state, triage, kind: triage.kind }, 'triage'),
+      : markDone({ ...state, triage, kind: triage.kind }, 'triage');
+  },
   locate: (state, located) => markDone({ ...state, notes: { ...state.notes, located } }, 'locate'),
   prepare: (state, setupRequest) =>
     setupRequest ? undo({ ...state, notes: { ...state.notes, setupRequest } }, 'setup') : markDone(state, 'prepare'),

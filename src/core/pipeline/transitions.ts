@@ -41,6 +41,7 @@ interface InitialStateOptions {
   /** What a writer accepted on that pull request. */
   readonly accepted?: State['accepted'];
   readonly fromOutsider?: boolean;
+  readonly isMention?: boolean;
 }
 
 export function initialState(options: InitialStateOptions): State {
@@ -52,10 +53,12 @@ export function initialState(options: InitialStateOptions): State {
     round: 1,
     policy: options.policy,
     guidance: [...options.guidance],
+    reporterAnswers: [],
     attachments: [...(options.attachments ?? [])],
     hasOutsiderText: options.fromOutsider ?? false,
     kind: options.kind,
     parentKind: options.parentKind ?? null,
+    isMention: options.isMention ?? false,
     triage: null,
     corrections: [],
     done: {},

@@ -31,6 +31,7 @@ export interface NewTask extends Omit<Task, 'id' | 'state'> {
   readonly measurement?: State['measurement'];
   readonly accepted?: State['accepted'];
   readonly planFirst?: boolean;
+  readonly isMention?: boolean;
   /** Image files that were passed along with the text. */
   readonly images?: readonly string[];
   /** The attachments of earlier tasks on the same text. */
@@ -47,7 +48,18 @@ export class Runner {
 
   /** Builds a new task without storing it. */
   draft(request: NewTask): Task {
-    const { kind, guidance, frozen, measurement, accepted, planFirst, images = [], seen = [], ...task } = request;
+    const {
+      kind,
+      guidance,
+      frozen,
+      measurement,
+      accepted,
+      planFirst,
+      isMention,
+      images = [],
+      seen = [],
+      ...task
+    } = request;
     const { fromOutsider, parentKind } = task.brief;
     const policy = this.policy(task, planFirst);
     const attachments = attachmentsOf({ brief: task.brief, kind, guidance, images, seen });
@@ -61,6 +73,7 @@ export class Runner {
       accepted,
       fromOutsider,
       parentKind,
+      isMention,
     });
     return { ...task, id: randomUUID(), state };
   }

@@ -7,6 +7,8 @@ export const triageSchema = z.object({
   confidence: z.number(),
   stages: z.array(selectableStageSchema),
   question: z.string().nullable(),
+  /** Set if a mention asks for neither an answer nor a change. */
+  noWork: z.enum(['command', 'nothing']).nullish(),
 });
 export type Triage = z.infer<typeof triageSchema>;
 

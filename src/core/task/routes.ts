@@ -6,6 +6,7 @@ import type { MeasuredKind } from './measurements/index.ts';
 export type Condition =
   | 'has-attachments'
   | 'needs-triage'
+  | 'wants-answer'
   | 'selected'
   | 'not-turned-off'
   | 'setup-requested'
@@ -212,7 +213,7 @@ export const ROUTES = {
   question: {
     ...COMMON,
     chooseWhen: 'an answer is wanted, and no change.',
-    steps: [RECALL, LOCATE, stage('answer', USES_MODEL)],
+    steps: when('wants-answer', RECALL, LOCATE, stage('answer', USES_MODEL)),
     evidence: null,
     pushes: false,
   },

@@ -17,6 +17,7 @@ import {
   checkSchema,
   type IssueKind,
   kindSchema,
+  onlyAnswers,
   otherKindSchema,
   type RouteSpec,
   routeOf,
@@ -91,6 +92,8 @@ export const stateSchema = z.object({
   round: z.number(),
   policy: policySchema,
   guidance: z.array(z.string()),
+  /** What the issue's author, who is no maintainer, answered to the task's questions. */
+  reporterAnswers: z.array(z.string()).default([]),
   attachments: z.array(attachmentSchema).default([]),
   /** Text of someone without write access has reached the model, from the brief or from a search. It is never unset. */
   hasOutsiderText: z.boolean().default(false),
@@ -99,6 +102,8 @@ export const stateSchema = z.object({
   kind: kindSchema.nullable(),
   /** The kind of the task that opened the pull request being followed up. Null if Redgreen did not open it. */
   parentKind: kindSchema.nullable(),
+  /** A mention started this question task, so triage first decides whether an answer is wanted at all. */
+  isMention: z.boolean().default(false),
   triage: triageSchema.nullable(),
   /** The kinds that the task had until a run showed them to be wrong, oldest first. */
   corrections: z.array(z.object({ from: kindSchema, reason: z.string() })).default([]),
@@ -158,6 +163,12 @@ export function hasEnded(status: Status): boolean {
 
 export function isActive(status: Status): boolean {
   return status === 'queued' || status === 'running';
+}
+
+/** What the task's mention asks for. Null until triage has decided, and in any other task. */
+export function mentionAsksFor({ isMention, triage }: State): 'answer' | 'change' | 'command' | 'nothing' | null {
+  if (!isMention || !triage) return null;
+  return triage.noWork ?? (onlyAnswers(triage.kind) ? 'answer' : 'change');
 }
 
 export function pinsOf({ pins }: Pick<State, 'pins'>): Pins {

@@ -14,6 +14,8 @@ const reviewCommentSchema = z.object({
   text: z.string(),
   /** The lines that it proposes in place of those. */
   suggestion: z.array(z.string()).nullable(),
+  /** For a mention: the code that its thread is about, and the comments before it. */
+  thread: z.object({ text: z.string(), fromOutsider: z.boolean() }).optional(),
 });
 export type ReviewComment = z.infer<typeof reviewCommentSchema>;
 

@@ -25,6 +25,7 @@ import { ensurePull } from './publish/pull-request.ts';
 import { issueBranch, push } from './publish/push.ts';
 import { report } from './publish/report.ts';
 import { mustSign, type Rules, rulesFor } from './publish/rules.ts';
+import { passOnMention } from './threads/pass-on.ts';
 import type { GitHubTask, Origin } from './threads/request.ts';
 
 const MAX_HITS = 6;
@@ -141,6 +142,8 @@ export class GitHubHost implements Host {
 
   async report(progress: Progress): Promise<void> {
     try {
+      // A report is repeated until it succeeds, so a crash cannot lose the change that a mention asks for.
+      await passOnMention({ ...progress.task, origin: this.#origin }, this.#deps);
       const publisher = await this.#publisher();
       const shared = { runner: this.#deps.runner, mirror: this.#mirror, links: this.#links, origin: this.#origin };
       await report({ ...shared, publisher, progress: publisher.mask(progress) });

@@ -84,8 +84,11 @@ async function withdrawnReason({ task, origin, repository, store }: PreflightInp
   return origin.label && !labels.includes(origin.label.toLowerCase()) ? { cause: 'unlabelled' } : null;
 }
 
-async function waitForCompetingPull({ origin, repository, links }: PreflightInput): Promise<Wait | null> {
+async function waitForCompetingPull({ task, origin, repository, links }: PreflightInput): Promise<Wait | null> {
   if (origin.pull || origin.botBranch || origin.waived.includes('rival')) return null;
+  // A fix for the usual base does not compete with one for a release branch.
+  if (![null, task.settings.base ?? repository.defaultBranch, repository.defaultBranch].includes(origin.base))
+    return null;
   const response = closingPullsSchema.parse(
     await repository.api.graphql(CLOSING_PULLS, { ...repository.ref, number: origin.number }),
   );

@@ -34,10 +34,13 @@ export function requestText({ brief, state }: Task): Section[] {
   const remarks = brief.remarks.map(({ id, path, lines, text }) => {
     return `Comment ${id} on ${path}${lines ? `:${lines.to}` : ''}\n${text}`;
   });
+  const threads = brief.remarks.flatMap(({ id, thread }) => (thread ? `Before comment ${id}:\n${thread.text}` : []));
   const isPull = state.kind === 'review';
   return [
     { tag: isPull ? 'pull_request' : 'issue', text: `${brief.title}\n\n${brief.body}`, share: 0.15, need: 'vital' },
     { tag: 'comments', text: brief.discussion },
+    { tag: 'reporter_answers', text: state.reporterAnswers.join('\n\n'), share: 0.1, need: 'vital' },
+    { tag: 'review_threads', text: threads.join('\n\n'), share: 0.1 },
     { tag: 'guidance', text: [...state.guidance, ...remarks].join('\n\n'), share: 0.2, need: 'vital' },
   ];
 }

@@ -19,7 +19,10 @@ const triageSchema = z.object({
   question: z.string().max(600).nullable().default(null),
 });
 
-/** Classifies the issue, which decides the task's route, or asks its author a question. */
+/** `mention.md` explains the added field. */
+const mentionSchema = triageSchema.extend({ no_work: z.enum(['command', 'nothing']).nullable().default(null) });
+
+/** Classifies the issue or the mention, which decides the task's route, or asks the issue's author a question. */
 export const triage = defineStage({ name: 'triage', run });
 
 async function run(context: StageContext): Promise<Outcome<Triage>> {
@@ -27,8 +30,10 @@ async function run(context: StageContext): Promise<Outcome<Triage>> {
   // List the repository's top level, at the commit that the `fetch` stage recorded (pinned) for this task.
   const { entries } = await mirror.trees.files(pinsOf(state).startTree);
   const topLevelNames = new Set(entries.map(({ path }) => path.replace(/\/.*/s, '/')));
-  const promptFiles = ['prompt.md', ...(unreadAttachments(state).length > 0 ? ['unread.md'] : [])];
-  const outcome = await ask(context, {
+  const promptFiles = ['prompt.md'];
+  if (state.isMention) promptFiles.push('mention.md');
+  else if (unreadAttachments(state).length > 0) promptFiles.push('unread.md');
+  const outcome = await ask<z.infer<typeof triageSchema> & { no_work?: Triage['noWork'] }>(context, {
     prompts: promptFiles.map((file) => new URL(file, import.meta.url)),
     variables: {
       kinds: issueKindSchema.options.map((kind) => `- \`${kind}\`: ${routeOf(kind).chooseWhen}`).join('\n'),
@@ -45,10 +50,10 @@ async function run(context: StageContext): Promise<Outcome<Triage>> {
     // Triage only sorts the issue, so it gets no tools to read code. One turn is enough, and the other three let the
     // model correct a malformed submission.
     tools: [],
-    result: triageSchema,
+    result: state.isMention ? mentionSchema : triageSchema,
     maxTurns: 4,
   });
-  return outcome.status === 'passed'
-    ? passed({ ...outcome.output, question: outcome.output.question?.trim() || null })
-    : outcome;
+  if (outcome.status !== 'passed') return outcome;
+  const { no_work: noWork, question, ...sorted } = outcome.output;
+  return passed({ ...sorted, question: question?.trim() || null, ...(noWork && { noWork }) });
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { createCommands } from '../../../src/app/commands.ts';
 import { runCommand } from '../../../src/hosts/github/commands/command.ts';
+import { mentions } from '../../../src/hosts/github/commands/mention.ts';
 import { findCommand, splitBase } from '../../../src/hosts/github/commands/parse.ts';
 
 const RUNS = { seed: 4, numRuns: 500 };
@@ -81,10 +82,43 @@ test('any text after a command leaves it that command', () => {
 test.each([
   ['--base release/1 Be brief.', 'release/1', 'Be brief.'],
   ['—base=`v2`', 'v2', null],
-  ['Mind --base x', null, 'Mind --base x'],
+  ['`--base v2` Be brief.', 'v2', 'Be brief.'],
+  ['--base "refs/heads/v2", please', 'v2', 'please'],
+  ['Be brief. --base v2\r\nThanks.', 'v2', 'Be brief.\nThanks.'],
+  ['@redgreen fix --base=v2 Be brief.', 'v2', '@redgreen fix\nBe brief.'],
+  ['--base\nBe brief.', '', 'Be brief.'],
+  ...['The --base x flag', 'Mind `--base x`', 'Run:\nverify --base x', '--baseline x'].map((text) => [
+    text,
+    null,
+    text,
+  ]),
   [null, null, null],
 ])('the base in %j', (text, base, words) => {
   expect(splitBase(text)).toEqual({ base, words });
+});
+
+const LOGIN = 'acme-fixer[bot]';
+
+test.each(['@acme-fixer', 'Thanks!\r\n@ACME-Fixer[bot], why?', '> Quoted\n\n(_@acme-fixer_)', '`a` **@acme-fixer**.'])(
+  '%j mentions the App',
+  (text) => expect(mentions(text, LOGIN)).toBe(true),
+);
+
+test.each([
+  ...['@redgreen', '@acme-fixer-2', '@acme-fixers', '@acme-fixer_eu', '@acme-fixer/team', '@acme/acme-fixer'],
+  ...['me@acme-fixer.dev', 'https://a.dev/@acme-fixer', '> Hello\n@acme-fixer', '<code>@acme-fixer</code>'],
+])('%j does not mention the App', (text) => expect(mentions(text, LOGIN)).toBe(false));
+
+test('a mention counts after quoted, hidden or code text, and never in it', () => {
+  const wrappers = fc.constantFrom('> $', '`$`', '```\n$\n```', '<!-- $ -->', '    $', '![$](a.png)');
+  const parts = fc.array(fc.tuple(wrappers, fc.stringMatching(/^[a-z ]{0,9}$/)), { maxLength: 4 });
+  fc.assert(
+    fc.property(parts, (each) => {
+      const text = each.map(([wrapper, words]) => wrapper.replace('$', `@acme-fixer ${words}`)).join('\n\n');
+      return !mentions(text, LOGIN) && mentions(`${text}\n\nWell, @acme-fixer?`, LOGIN);
+    }),
+    { ...RUNS, numRuns: 50 },
+  );
 });
 
 describe('the registry', () => {
@@ -93,7 +127,7 @@ describe('the registry', () => {
   async function replyTo(name, isOnPull = false) {
     const replies = [];
     const context = {
-      deps: { commands },
+      deps: { commands, app: { login: async () => LOGIN } },
       settings: async () => ({ ok: false }),
       reply: (...args) => replies.push(args[2]),
     };

@@ -19,6 +19,7 @@ beforeAll(async () => {
   receive = await createReceiver({
     secret: SECRET,
     allowedOwners: [],
+    app: { login: async () => 'fixer[bot]' },
     store: held.store,
     queue,
     log: pino({ enabled: false }),
@@ -37,9 +38,17 @@ test('in a burst, each relevant delivery is stored with one job, however often i
     deliver('forged', 'issues', LABELLED, 'another secret'),
     deliver('odd', 'issues', []),
     deliver('chat', 'issue_comment', { ...LABELLED, action: 'created', comment: { body: 'Me too' } }),
+    deliver('other', 'issue_comment', { ...LABELLED, action: 'created', comment: { body: '@redgreen, see this' } }),
     deliver('unwanted', 'issues', { ...LABELLED, action: 'pinned' }),
   ]);
-  expect(receipts).toEqual(['accepted', 'accepted', 'accepted', 'bad-signature', 'malformed', 'accepted', 'accepted']);
+  expect(receipts).toEqual([
+    'accepted',
+    'accepted',
+    'accepted',
+    'bad-signature',
+    'malformed',
+    ...Array(3).fill('accepted'),
+  ]);
   expect(await deliver('b', 'issues', LABELLED)).toBe('accepted');
   await held.store.db
     .updateTable('deliveries')

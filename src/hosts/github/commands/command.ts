@@ -1,12 +1,18 @@
 import { closest } from 'fastest-levenshtein';
+import { isBranchName } from '../../../config/agent-file-checks.ts';
 import type { Settings } from '../../../core/task/settings.ts';
+import { CONVERSATION } from '../../../messages/conversation.ts';
 import { invalidSettings, REPLIES } from '../../../messages/replies.ts';
+import type { StoredTask } from '../../../store/tasks.ts';
 import type { EventContext, GitHubDeps } from '../context.ts';
 import { ensureLabel } from '../publish/comments.ts';
 import type { Intent } from '../threads/request.ts';
 import { type Submission, submit } from '../threads/submit.ts';
 import type { Issue } from '../webhooks/payloads.ts';
-import type { CommandLine } from './parse.ts';
+import { type CommandLine, splitBase } from './parse.ts';
+
+/** How far GitHub's clock may be behind ours. */
+const CLOCK_SKEW_MS = 10_000;
 
 /** An `/agent` command. `app/commands.ts` lists them all, and help and suggestions are derived from that list. */
 export interface Command {
@@ -46,6 +52,11 @@ async function replyTo(invocation: Invocation): Promise<string | null> {
   return isOnPull && command.allowedOn === 'issues' ? REPLIES.onlyOnIssues(name) : command.run(invocation);
 }
 
+/** Whether a comment is older than the task's last change, which its author then cannot have seen. */
+export function predates({ at }: Pick<Invocation, 'at'>, { savedAt }: StoredTask): boolean {
+  return Date.parse(at) + CLOCK_SKEW_MS < savedAt.getTime();
+}
+
 /** Runs `act` if the repository's settings allow the sender to start work. Otherwise it returns the reason. */
 export async function ifPermitted(
   { context }: Invocation,
@@ -68,4 +79,15 @@ export function requestWork(
     await submit(context, { key, verb: name, intent, at, issue, isOnPull, settings, words, ...overrides });
     return null;
   });
+}
+
+/** As `requestWork`, for words that may name the branch to build on. */
+export async function requestOnBase(
+  invocation: Invocation,
+  intent: Intent,
+  overrides: Partial<Submission> = {},
+): Promise<string | null> {
+  const { base, words } = splitBase(invocation.words);
+  if (base !== null && !isBranchName(base)) return CONVERSATION.badBase;
+  return requestWork(invocation, intent, { ...overrides, base, words });
 }

@@ -9,10 +9,7 @@ import { taskUrl } from '../../../web/ports.ts';
 import { ensureLabel } from '../publish/comments.ts';
 import { historyOf, lastJudged, lastPull } from '../threads/request.ts';
 import { stopWork } from '../threads/steering.ts';
-import { type Command, type Invocation, requestWork } from './command.ts';
-
-/** How far GitHub's clock may be behind ours. */
-const CLOCK_SKEW_MS = 10_000;
+import { type Command, type Invocation, predates, requestWork } from './command.ts';
 
 export const stop: Command = {
   name: 'stop',
@@ -73,7 +70,7 @@ export const help: Command = {
     const result = await context.settings();
     const label = result.ok && result.settings.enabled ? result.settings.label : null;
     if (label) await ensureLabel(await context.publisher(), label);
-    return helpText(context.deps.commands, label);
+    return helpText(context.deps.commands, label, await context.deps.app.login());
   },
 };
 
@@ -83,6 +80,6 @@ async function resume(
   type: 'approve' | 'accept' | 'publish',
   task: StoredTask,
 ): Promise<string | null> {
-  if (Date.parse(invocation.at) + CLOCK_SKEW_MS < task.savedAt.getTime()) return REPLIES.outdated;
+  if (predates(invocation, task)) return REPLIES.outdated;
   return requestWork(invocation, { type, taskId: task.id, stops: task.state.stops }, { verb: type, words: null });
 }

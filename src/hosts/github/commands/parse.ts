@@ -3,6 +3,9 @@ import { shorten } from '../../../lib/text.ts';
 import { asSeenFromLine } from '../../../messages/visible-text.ts';
 
 const COMMAND = /^[ \u00a0]{0,3}\/agent(?:[ \t\u00a0]+(\S+))?(?=[\s<]|$)/i;
+const BASE_FIRST = /(?<=^(?:@\S{1,60}\s{1,9}(?:fix\s{1,9})?)?)`?(?:--|[–—])base(?:(?:=|[^\S\n]+)(\S{0,210})|(?!\S))/i;
+/** Only the first line is searched, since later ones may be a log or a command to run. */
+const BASE_LAST = /(?<=^[^\n>`]{0,500}\s)(?:--|[–—])base(?:=|[^\S\n]+)(\S{1,210})[^\S\n]*(?=\n|$)/i;
 const MAX_NAME_LENGTH = 50;
 
 export interface CommandLine {
@@ -22,10 +25,17 @@ export function findCommand(comment: string | null | undefined): CommandLine | n
   return { name, words: seen.slice(match[0].length).trim() || null };
 }
 
-/** Splits a leading `--base <branch>` off a command's text. */
+/**
+ * Splits `--base <branch>` off a command's text. It counts at the start, after a leading mention, and at the end of
+ * the first line, and anywhere else is only talk about an option. The base is empty if the name is missing.
+ */
 export function splitBase(words: string | null): { base: string | null; words: string | null } {
-  const match = /^(?:--|[–—])base(?:=|\s+)`?([^\s`]{1,200})`?/i.exec(words ?? '');
-  return match
-    ? { base: match[1] ?? null, words: words?.slice(match[0].length).trim() || null }
-    : { base: null, words };
+  const match = BASE_FIRST.exec(words ?? '') ?? BASE_LAST.exec(words ?? '');
+  if (!words || !match) return { base: null, words };
+  const base = (match[1] ?? '')
+    .replace(/^[`"'“‘]+/, '')
+    .replace(/[`"'”’.,:;!?]+$/, '')
+    .replace(/^refs\/heads\//, '');
+  const rest = [words.slice(0, match.index), words.slice(match.index + match[0].length)].map((part) => part.trim());
+  return { base, words: rest.join('\n').trim() || null };
 }

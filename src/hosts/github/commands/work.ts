@@ -1,31 +1,29 @@
 // The commands that start a task.
 import { REPLIES } from '../../../messages/replies.ts';
-import { type Command, requestWork } from './command.ts';
-import { splitBase } from './parse.ts';
+import { type Command, requestOnBase, requestWork } from './command.ts';
 
 export const fix: Command = {
   name: 'fix',
   args: '[--base <branch>] [notes]',
   description: 'Starts a task. On a pull request, adds a commit',
   allowedOn: 'issues-and-pulls',
-  run: (invocation) => requestWork(invocation, { type: 'start', kind: null }, splitBase(invocation.words)),
+  run: (invocation) => requestOnBase(invocation, { type: 'start', kind: null }),
 };
 
 export const retry: Command = {
   name: 'retry',
-  args: '[guidance]',
+  args: '[--base <branch>] [guidance]',
   description: 'Resumes or restarts the task. On a pull request, revises it, or with no guidance checks it again',
   allowedOn: 'issues-and-pulls',
-  run: (invocation) => requestWork(invocation, { type: 'retry' }),
+  run: (invocation) => requestOnBase(invocation, { type: 'retry' }),
 };
 
 export const plan: Command = {
   name: 'plan',
-  args: '[notes]',
+  args: '[--base <branch>] [notes]',
   description: 'Posts a plan, and changes nothing until it is approved',
   allowedOn: 'issues',
-  run: (invocation) =>
-    requestWork(invocation, { type: 'start', kind: null, planFirst: true }, splitBase(invocation.words)),
+  run: (invocation) => requestOnBase(invocation, { type: 'start', kind: null, planFirst: true }),
 };
 
 export const review: Command = {

@@ -64,9 +64,15 @@ export function ensureComment(publisher: Publisher, number: number, key: string,
 }
 
 /** Adds an "eyes" reaction. This is safe to repeat, since GitHub keeps one reaction of a kind for each account. */
-export async function acknowledge({ repository: { api, ref } }: Publisher, commentId: number): Promise<void> {
+export async function acknowledge(
+  { repository: { api, ref } }: Publisher,
+  commentId: number,
+  place: 'conversation' | 'review' = 'conversation',
+): Promise<void> {
   const reaction = { ...ref, comment_id: commentId, content: 'eyes' as const };
-  await withRetry(() => orNull(api.reactions.createForIssueComment(reaction), 403, 404, 422));
+  const react =
+    place === 'review' ? api.reactions.createForPullRequestReviewComment : api.reactions.createForIssueComment;
+  await withRetry(() => orNull(react(reaction), 403, 404, 422));
 }
 
 export function ensureLabel(publisher: Publisher, name: string): Promise<void> {

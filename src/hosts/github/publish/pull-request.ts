@@ -33,10 +33,17 @@ export async function ensurePull(
   const { id, state } = progress.task;
   const [subject = ''] = state.commit?.message.split('\n') ?? [];
   const template = await readTemplate(mirror, state.pins?.trusted ?? head);
-  const purpose = origin.botBranch ? replacementNote(origin.number, pinsOf(state).start) : `Fixes #${origin.number}`;
+  const purpose = origin.botBranch
+    ? replacementNote(origin.number, pinsOf(state).start)
+    : fixesNote(origin.number, base === publisher.repository.defaultBranch);
   const body = pullBody({ progress, head, followUps: [] }, purpose, template);
   const draft = isDraft(progress);
   return openPull(publisher, `pull-of:${id}`, { branch, head, base, title: markTitle(subject, draft), body, draft });
+}
+
+function fixesNote(issue: number, targetsDefault: boolean): string {
+  const caveat = '. GitHub closes an issue only for a merge into the default branch, so close it yourself.';
+  return `Fixes #${issue}${targetsDefault ? '' : caveat}`;
 }
 
 interface NewPull extends Omit<Delivery, 'pull'> {

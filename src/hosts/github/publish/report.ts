@@ -1,8 +1,11 @@
 import type { Runner } from '../../../core/runner/runner.ts';
+import { onlyAnswers } from '../../../core/task/routes.ts';
+import { mentionAsksFor, type State } from '../../../core/task/state.ts';
 import type { Progress } from '../../../core/task/task.ts';
 import { paragraphs } from '../../../lib/format.ts';
 import { unreadNotice } from '../../../messages/attachments.ts';
 import { checkOutput } from '../../../messages/check-run.ts';
+import { CONVERSATION } from '../../../messages/conversation.ts';
 import { threadReply } from '../../../messages/replies.ts';
 import { prose } from '../../../messages/safe-markdown.ts';
 import { statusComment } from '../../../messages/status.ts';
@@ -31,7 +34,7 @@ interface ReportInput {
 
 /** Updates GitHub to show the task's state. If GitHub permanently refuses one part, the others are still shown. */
 export async function report(input: ReportInput): Promise<void> {
-  for (const show of [checks, status, notice, assignee, evidence, replies]) {
+  for (const show of [checks, status, answer, notice, assignee, evidence, replies]) {
     await show(input).catch((error: unknown) => {
       if (!isPermanent(error)) throw error;
       const { publisher, progress } = input;
@@ -80,8 +83,13 @@ async function evidence({ publisher, origin, progress }: ReportInput): Promise<v
 }
 
 async function replies({ publisher, origin, progress: { task } }: ReportInput): Promise<void> {
-  const { status, stop, candidate } = task.state;
-  if (!origin.pull || !(status === 'succeeded' || status === 'failed' || stop?.cause === 'blocked')) return;
+  const { kind, status, stop, candidate } = task.state;
+  if (
+    !origin.pull ||
+    onlyAnswers(kind) ||
+    !(status === 'succeeded' || status === 'failed' || stop?.cause === 'blocked')
+  )
+    return;
   const isDone = (id: number): boolean =>
     Boolean(candidate?.change.replies.some((each) => each.remark === id && each.done));
   const ids = task.brief.remarks.map(({ id }) => id);
@@ -98,17 +106,39 @@ async function status({ publisher, origin, progress }: ReportInput): Promise<voi
   await ensureComment(publisher, origin.number, `status:${progress.task.id}`, text);
 }
 
-/** Posts an answer or a stop as a new comment, because editing the status comment notifies nobody. */
+/** Posts the answer where it was asked for: in a review's thread, or else in the conversation. */
+async function answer({ publisher, origin, progress: { task } }: ReportInput): Promise<void> {
+  const { id, state, brief } = task;
+  const text = answerText(state, origin);
+  if (!text) return;
+  const key = `notice:${id}:${state.stops}`;
+  const [first, ...others] = origin.mention?.words ? [] : brief.remarks;
+  if (!first) {
+    await ensureComment(publisher, origin.number, key, text);
+    return;
+  }
+  await ensureReply(publisher, origin.number, first.id, key, text);
+  for (const other of others)
+    await ensureReply(publisher, origin.number, other.id, `${key}:${other.id}`, CONVERSATION.answeredIn(first.id));
+}
+
+function answerText(state: State, { isQuiet }: Origin): string | null {
+  if (state.status !== 'succeeded') return null;
+  const asked = mentionAsksFor(state);
+  if (asked === 'command' || asked === 'nothing') return CONVERSATION[asked];
+  return state.answer === null
+    ? null
+    : paragraphs(prose(state.answer, MAX_ANSWER_BYTES), isQuiet && unreadNotice(state));
+}
+
+/** Posts a stop as a new comment, because editing the status comment notifies nobody. */
 async function notice({ publisher, runner, mirror, origin, progress }: ReportInput): Promise<void> {
   const { id, state } = progress.task;
-  const post = (text: string): Promise<number> =>
-    ensureComment(publisher, origin.number, `notice:${id}:${state.stops}`, text);
-  if (state.status === 'succeeded' && state.answer !== null)
-    await post(paragraphs(prose(state.answer, MAX_ANSWER_BYTES), origin.isQuiet && unreadNotice(state)));
   if (!state.stop || !needsNotice(state.stop)) return;
   const change = latestChange(state);
   const isInMirror = change && (await mirror.history.has(change.to));
   const diff = isInMirror ? await runner.diff(progress.task, change.from, change.to) : '';
   const page = taskUrl(publisher.deps.publicUrl, id);
-  await post(stopNotice(progress, state.stop, commentHints(state.kind), publisher.mask(diff), page));
+  const text = stopNotice(progress, state.stop, commentHints(state.kind), publisher.mask(diff), page);
+  await ensureComment(publisher, origin.number, `notice:${id}:${state.stops}`, text);
 }

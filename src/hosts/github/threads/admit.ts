@@ -1,6 +1,6 @@
 // Decides what a request does to its thread. Everything here is pure: `serve.ts` gathers the facts and acts.
 
-import { outdatedBy } from '../../../core/pipeline/commands.ts';
+import { awaitsAnswer, outdatedBy } from '../../../core/pipeline/commands.ts';
 import { awaitsAcceptance } from '../../../core/pipeline/progress.ts';
 import { objectionsTo } from '../../../core/pipeline/verdicts.ts';
 import { isFollowUp, type Kind, onlyAnswers, routeOf } from '../../../core/task/routes.ts';
@@ -10,6 +10,7 @@ import type { Stop } from '../../../core/task/stop.ts';
 import { type Brief, hasOutsiderText, type Task } from '../../../core/task/task.ts';
 import { REPLIES } from '../../../messages/replies.ts';
 import { describeAttemptFailure, summariseAttempts } from '../../../stages/shared/sections.ts';
+import { admitReportersAnswer, asMention } from './admit-conversation.ts';
 import { admitOnUpdate } from './admit-repair.ts';
 import type { Decision, Facts, Pull } from './decision.ts';
 import {
@@ -29,25 +30,47 @@ const reply = (text: string): Decision => ({ type: 'reply', text });
 export function admit(request: Request, facts: Facts): Decision {
   const { intent } = request;
   const [latest] = facts.history;
-  const waiting = latest?.state.status === 'waiting' ? latest : null;
-  if (intent.type === 'accept') return accept(request, facts);
-  if (intent.type === 'approve' || intent.type === 'publish') {
-    if (!latest || !isCurrent(request, latest)) return reply(REPLIES.outdated);
-    return { type: 'resume', task: askedAgain(latest, request), event: { type: intent.type } };
+  switch (intent.type) {
+    case 'accept':
+      return accept(request, facts);
+    case 'approve':
+    case 'publish':
+      if (!latest || !isCurrent(request, latest)) return reply(REPLIES.outdated);
+      return { type: 'resume', task: askedAgain(latest, request), event: { type: intent.type } };
+    case 'answer':
+    case 'reporter-answer':
+      if (!latest || !isCurrent(request, latest) || !awaitsAnswer(latest.state))
+        return { type: 'ignore', reason: 'outdated' };
+      return intent.type === 'answer' ? retry(request, latest, facts) : admitReportersAnswer(request, latest);
+    default:
+      return asMention(admitWork(request, facts), request, latest);
   }
-  if (waiting && intent.type === 'retry') return retry(request, waiting, facts);
+}
+
+function admitWork(request: Request, facts: Facts): Decision {
+  const {
+    pull,
+    history: [latest],
+  } = facts;
+  const waiting = latest?.state.status === 'waiting' ? latest : null;
+  if (waiting && (request.intent.type === 'retry' || guides(request, waiting))) return retry(request, waiting, facts);
   // An automatic CI repair must not replace a task that waits for a person.
   if (waiting && request.brief.ciLog !== null) return { type: 'ignore', reason: 'waiting' };
-  const { pull } = facts;
   return pull && (request.isOnPull || pull.state === 'open')
     ? (admitOnUpdate(request, pull, facts) ?? startOnPull(request, pull, facts))
     : startOnIssue(request, latest);
 }
 
+/** Whether a mention is guidance for the waiting task. It never is where a retry would override a check. */
+function guides({ intent, number, brief }: Request, { origin, state }: GitHubTask): boolean {
+  const isAboutTask = origin.number === number && !origin.pull && brief.remarks.length === 0;
+  return intent.type === 'start' && Boolean(intent.continues) && isAboutTask && waivedByRetry(state.stop).length === 0;
+}
+
 /** Returns the pull request that `admit` needs: the one that the request was made on, or Redgreen's for the issue. */
 export function pullToFetch({ intent, isOnPull, number }: Request, history: readonly Task[]): number | undefined {
   const isResumed = intent.type === 'retry' && history[0]?.state.status === 'waiting';
-  if (isResumed || intent.type === 'approve' || intent.type === 'publish') return undefined;
+  if (isResumed || ('taskId' in intent && intent.type !== 'accept')) return undefined;
   return isOnPull ? number : lastPull(history);
 }
 
@@ -79,7 +102,9 @@ function accept(request: Request, { history, pull }: Facts): Decision {
 function retry(request: Request, waiting: GitHubTask, { policyFor }: Facts): Decision {
   const { settings, words: guidance } = request;
   const { origin } = askedAgain(waiting, request);
-  const base = baseUnder(settings, waiting);
+  const pull = origin.pull?.number ?? (origin.botBranch ? origin.number : null);
+  if (pull && request.base !== null && request.base !== origin.base) return reply(REPLIES.otherBase(pull));
+  const base = request.base ?? baseUnder(settings, waiting);
   const { title, body, discussion, ...text } = origin.pull || request.isOnPull ? waiting.brief : request.brief;
   // The model's work on an outsider's text stays in the task, even if that text has been deleted since.
   const fromOutsider = waiting.brief.fromOutsider || text.fromOutsider;
@@ -113,8 +138,8 @@ function startOnIssue(request: Request, latest: GitHubTask | undefined): Decisio
   const { intent, words, settings } = request;
   const kind = kindOf(request);
   if (isFollowUp(kind)) return reply(REPLIES.onlyOnPulls(request.verb));
-  const retried =
-    intent.type === 'retry' && latest && !latest.origin.pull && latest.state.status !== 'succeeded' ? latest : null;
+  const continues = intent.type === 'retry' || (intent.type === 'start' && intent.continues);
+  const retried = continues && latest && !latest.origin.pull && latest.state.status !== 'succeeded' ? latest : null;
   const base = request.base ?? (retried ? baseUnder(settings, retried) : settings.base);
   const tried = retried && triedBy(retried);
   const fromOutsider = request.brief.fromOutsider || (retried !== null && tried !== null && hasOutsiderText(retried));
@@ -148,7 +173,10 @@ function startOnPull(request: Request, pull: Pull, { history, defaultBranch }: F
   };
   const { remarks, ciLog, tried } = { ...request.brief, ...inherited };
   const text = (opener ?? request).brief;
-  const fromOutsider = text.fromOutsider || (source !== undefined && tried !== null && hasOutsiderText(source));
+  const fromOutsider =
+    text.fromOutsider ||
+    remarks.some(({ thread }) => thread?.fromOutsider) ||
+    (source !== undefined && tried !== null && hasOutsiderText(source));
   const brief = { ...text, fromOutsider, remarks, ciLog, tried, parentKind: opener?.state.kind ?? null };
   const accepted = earlier.find(({ state }) => state.accepted)?.state.accepted ?? null;
   return { type: 'start', task: { origin, brief, kind, guidance, ...frozenOn(earlier), accepted } };

@@ -9,10 +9,22 @@ import type { StoredTask } from '../../../store/tasks.ts';
 /** What a request asks for. Its command or webhook handler decides this once, and `admit` acts on it. */
 const intentSchema = z.discriminatedUnion('type', [
   /** A null kind leaves the choice to triage. */
-  z.object({ type: z.literal('start'), kind: kindSchema.nullable(), planFirst: z.boolean().optional() }),
+  z.object({
+    type: z.literal('start'),
+    kind: kindSchema.nullable(),
+    planFirst: z.boolean().optional(),
+    /** Set for a mention, which may turn out to be no question. It holds why the issue's own task has stopped. */
+    mention: z.object({ lastSaid: z.string().nullable() }).optional(),
+    /** The words came from a mention, so they guide the issue's unfinished task rather than replace it. */
+    continues: z.boolean().optional(),
+  }),
   z.object({ type: z.enum(['retry', 'doctor']) }),
   /** These name the task and its count of stops, so that they apply only to the state that the person saw. */
-  z.object({ type: z.enum(['approve', 'accept', 'publish']), taskId: z.string(), stops: z.number() }),
+  z.object({
+    type: z.enum(['approve', 'accept', 'publish', 'answer', 'reporter-answer']),
+    taskId: z.string(),
+    stops: z.number(),
+  }),
 ]);
 export type Intent = z.infer<typeof intentSchema>;
 
@@ -98,6 +110,8 @@ export const originSchema = z.object({
   askedAt: z.string().nullable().default(null),
   /** The preflight checks that a retry has overridden: `rival`, `crowded`, or a ruleset's description. */
   waived: z.array(z.string()),
+  /** The request of the mention that the task sorts, which is passed on if it asks for a change. */
+  mention: requestSchema.optional(),
 });
 export type Origin = z.infer<typeof originSchema>;
 export type GitHubTask<T extends Task = Task> = T & { readonly origin: Origin };

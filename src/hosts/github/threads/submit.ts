@@ -46,10 +46,7 @@ export interface Submission
   readonly brief?: Partial<Brief>;
 }
 
-/**
- * Stores a request with the issue's current text, and queues its thread. A repeat of running or waiting work is
- * dropped, and so is a request that a stop has overtaken.
- */
+/** Makes a request with the issue's current text, and queues it. */
 export async function submit(context: Context, submission: Submission): Promise<SubmitResult> {
   const { issue, brief, key, ...rest } = submission;
   const request = requestSchema.parse({
@@ -63,15 +60,29 @@ export async function submit(context: Context, submission: Submission): Promise<
     words: submission.words ?? null,
     brief: { ...(await buildBrief(context, submission)), ...brief },
   });
-  const mainThread = await context.links.threadOf(issue.number);
+  return enqueue(context, key, request, issue.state === 'closed');
+}
+
+/**
+ * Stores a request, and queues its thread. A repeat of running or waiting work is dropped, and so is a request that a
+ * stop has overtaken. `key` names it in replies and in the audit trail.
+ */
+export async function enqueue(
+  context: Context,
+  key: string,
+  request: Request,
+  isClosed = false,
+): Promise<SubmitResult> {
+  const { number } = request;
+  const mainThread = await context.links.threadOf(number);
   const thread =
     onlyAnswers(kindOf(request)) || request.intent.type === 'doctor' ? questionThread(mainThread) : mainThread;
 
   const { store: rootStore, queue } = context.deps;
   const keys = { thread, repositoryId: context.repositoryKey, accountId: String(request.installationId) };
   // Show the checks as queued before storing the request, so that this cannot overwrite the task's own updates.
-  const isReview = kindOf(request) === 'review' && request.isOnPull && issue.state !== 'closed';
-  const head = isReview ? (request.head ?? (await headOf(context, issue.number))) : null;
+  const isReview = kindOf(request) === 'review' && request.isOnPull && !isClosed;
+  const head = isReview ? (request.head ?? (await headOf(context, number))) : null;
   const sha = head && (await classifyRequest(request, head, thread, rootStore)) === 'new' ? head : null;
   // Ignore a refusal here. The task meets the same refusal later, and explains it.
   if (sha) await orNull(ensureGates(await context.publisher(), sha, { status: 'queued' }), 403, 422);
@@ -81,18 +92,18 @@ export async function submit(context: Context, submission: Submission): Promise<
     const found = await classifyRequest(request, head, thread, store);
     if (found === 'new') {
       await store.inbox.addRequest({ ...keys, key: request.key, payload: request });
-      const details = { verb: request.verb, number: issue.number || null, words: request.words };
+      const details = { verb: request.verb, number: number || null, words: request.words };
       await context.audit(key, 'request', details, store);
     }
     if (sha) {
       await store.openChecks.add({ ...keys, sha });
-      await new Links(store, keys.repositoryId).updateCommit(sha, { pull: issue.number });
+      await new Links(store, keys.repositoryId).updateCommit(sha, { pull: number });
     }
     if (found === 'new' || sha) await queue.send('threads', { key: thread, accountId: keys.accountId }, store.db);
     return found;
   });
   await recordIfIgnored(context, request, result);
-  if (result === 'too-many') await context.reply(issue.number, key, REPLIES.tooMany(MAX_PENDING));
+  if (result === 'too-many') await context.reply(number, key, REPLIES.tooMany(MAX_PENDING));
   return result;
 }
 
@@ -111,7 +122,7 @@ async function headOf(context: Context, number: number): Promise<string> {
 async function buildBrief(context: Context, { issue, at, settings, intent }: Submission): Promise<Brief> {
   const comments = at && issue.comments > 0 ? await commentsAsOf(context, issue, at) : [];
   const discussion = comments.map(({ user, body }) => `${user?.login ?? 'ghost'} wrote:\n${asSeen(body)}`);
-  const reachesModel = intent.type === 'start' || intent.type === 'retry';
+  const reachesModel = intent.type === 'start' || intent.type === 'retry' || intent.type === 'answer';
   return {
     title: visible(issue.title).trim(),
     body: asSeen(issue.body),
@@ -171,9 +182,9 @@ function dedupeKey({ verb, words, head, base, brief }: Request): string {
 }
 
 function isAlreadyDoing({ origin, state }: GitHubTask, request: Request): boolean {
-  const { intent, words, head, base } = request;
+  const { intent, words, head, base, brief } = request;
   const kind = kindOf(request);
-  if (kind === 'revise' || (base !== null && base !== origin.base)) return false;
+  if (kind === 'revise' || brief.remarks.length > 0 || (base !== null && base !== origin.base)) return false;
   if (kind === 'review') return state.kind === kind && head === (state.pins?.start ?? origin.pull?.head);
   if (words !== null) return state.guidance.at(-1) === words;
   if (intent.type !== 'start') return intent.type === 'retry';

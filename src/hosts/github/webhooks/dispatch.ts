@@ -9,7 +9,8 @@ import { onWorkflowRun } from './ci-events.ts';
 import * as installations from './installation-events.ts';
 import { onComment, onIssueClosed, onIssueGone, onLabelled, onUnlabelled } from './issue-events.ts';
 import { envelopeSchema, MalformedPayload, parsePayload } from './payloads.ts';
-import { onMergeGroup, onNewHead, onPullClosed, onRerun, onReview } from './pull-events.ts';
+import { onMergeGroup, onNewHead, onPullClosed, onRerun } from './pull-events.ts';
+import { onReview, onReviewComment } from './review-events.ts';
 
 type Handler = (payload: unknown, deps: CommandDeps, delivery: { id: string; receivedAt: Date }) => Promise<void>;
 
@@ -36,6 +37,7 @@ const HANDLERS = new Map<EmitterWebhookEventName, Handler>([
   ['pull_request.unlabeled', withContext(onUnlabelled)],
   ['pull_request.closed', withContext(onPullClosed)],
   ['pull_request_review.submitted', withContext(onReview)],
+  ['pull_request_review_comment.created', withContext(onReviewComment)],
   ['check_run.requested_action', withContext(orSelftest(onRerun))],
   ['check_run.rerequested', withContext(orSelftest(onRerun))],
   ['check_suite.rerequested', withContext(onRerun)],

@@ -1,15 +1,17 @@
 import { z } from 'zod';
-import { settingsSchema } from '../../../core/task/settings.ts';
 import type { Cancellation } from '../../../core/task/stop.ts';
 import { deferIfRecent } from '../api/lag.ts';
 import { type CommandDeps, runCommand } from '../commands/command.ts';
+import { hearAnswer, hearMention } from '../commands/conversation.ts';
+import { mentions } from '../commands/mention.ts';
 import { findCommand } from '../commands/parse.ts';
 import type { EventContext } from '../context.ts';
 import { acknowledge } from '../publish/comments.ts';
 import { isBotUpdate } from '../threads/bot-updates.ts';
 import { cancelThread, wake } from '../threads/steering.ts';
 import { submit } from '../threads/submit.ts';
-import { isBot, issueSchema, parsePayload, pullRequestSchema } from './payloads.ts';
+import { isSameLabel, isTrigger } from './labels.ts';
+import { issueSchema, parsePayload, pullRequestSchema } from './payloads.ts';
 
 /** Two label events this close together, with no removal between them, are duplicates. */
 const DUPLICATE_LABEL_MS = 60_000;
@@ -36,8 +38,6 @@ const commentEventSchema = z.object({
   comment: z.object({ id: z.number(), body: z.string(), created_at: z.string() }),
 });
 
-const isSameLabel = (a: string, b: string | null | undefined): boolean => a.toLowerCase() === b?.toLowerCase();
-
 /**
  * Starts a task when the label is added to an issue or to a bot's pull request. An issue opened with it sends both
  * `opened` and `labeled`, in any order.
@@ -45,30 +45,17 @@ const isSameLabel = (a: string, b: string | null | undefined): boolean => a.toLo
 export async function onLabelled(context: EventContext, payload: unknown, deliveryId: string): Promise<void> {
   const { issue, label, pull } = parsePayload(labelEventSchema, payload);
   const names = (label ? [label] : issue.labels).map(({ name }) => name);
-  if (names.length === 0 || issue.state === 'closed' || isBot(context.sender) || !(await isOurLabel(context, names)))
-    return;
+  if (!(await isTrigger(context, issue, names))) return;
   const last = await context.links.triggerLabel(issue.number);
   if (last && Math.abs(last.addedAt.getTime() - Date.parse(issue.updated_at)) < DUPLICATE_LABEL_MS) return;
 
   const settings = await context.permit(issue.number, `label:${issue.number}:${issue.updated_at}`);
-  if (!settings || (pull && !isBotUpdate(pull, context.address.repositoryId, settings))) return;
+  if (!settings) return;
+  if (pull && !isBotUpdate(pull, context.address.repositoryId, settings))
+    return context.ignore({ reason: 'not-update' });
   const trigger = { key: deliveryId, issue, isOnPull: pull !== null, at: issue.updated_at, label: settings.label };
   await submit(context, { ...trigger, verb: 'fix', intent: { type: 'start', kind: null }, settings });
   await context.links.setTriggerLabel(issue.number, settings.label, issue.updated_at);
-}
-
-/**
- * Whether one of the names is the trigger label. If the settings are invalid, the default label and any name on a
- * `label` line count, so that the error gets reported.
- */
-async function isOurLabel(context: EventContext, names: readonly string[]): Promise<boolean> {
-  const result = await context.settings();
-  if (result.ok) return names.some((name) => isSameLabel(name, result.settings.label));
-  const lines = (await context.agentFiles()).flatMap(({ text }) => text.toLowerCase().match(/^\W{0,3}label.*/gm) ?? []);
-  return names.some(
-    (name) =>
-      isSameLabel(name, settingsSchema.parse({}).label) || lines.some((line) => line.includes(name.toLowerCase())),
-  );
 }
 
 /** Anyone who can remove a label or close an issue may cancel the work, since cancelling starts nothing. */
@@ -122,9 +109,15 @@ async function cancelIssueWork(
 
 export async function onComment(context: EventContext<CommandDeps>, payload: unknown): Promise<void> {
   const { issue, comment } = parsePayload(commentEventSchema, payload);
-  const command = findCommand(comment.body);
-  if (!command || !(await context.isWriter(context.sender))) return;
-  await acknowledge(await context.publisher(), comment.id);
-  const source = { key: `comment:${comment.id}`, at: comment.created_at, issue, isOnPull: Boolean(issue.pull_request) };
-  await runCommand({ ...command, ...source, context });
+  const { id, body, created_at: at } = comment;
+  const source = { context, key: `comment:${id}`, at, issue, isOnPull: Boolean(issue.pull_request) };
+  const command = findCommand(body);
+  const isMention = !command && mentions(body, await context.deps.app.login());
+  if ((command || isMention) && (await context.isWriter(context.sender))) {
+    await acknowledge(await context.publisher(), id);
+    return command ? runCommand({ ...command, ...source }) : hearMention(source, body);
+  }
+  // The issue's author may answer with a mention too.
+  if (!command && (await hearAnswer(source, body))) await acknowledge(await context.publisher(), id);
+  else if (command || isMention) await context.requireWriter();
 }

@@ -1,46 +1,17 @@
 import { z } from 'zod';
-import type { Conclusion, ReviewComment } from '../../../core/task/task.ts';
+import type { Conclusion } from '../../../core/task/task.ts';
 import { type CheckOutput, IN_MERGE_QUEUE, NEEDS_A_WRITER, NOT_ASKED_FOR } from '../../../messages/check-run.ts';
-import { asSeen } from '../../../messages/visible-text.ts';
-import { suggestionIn } from '../../../stages/code/suggestions.ts';
-import { deferIfRecent } from '../api/lag.ts';
-import { type CommandDeps, runCommand } from '../commands/command.ts';
-import { findCommand } from '../commands/parse.ts';
 import type { EventContext } from '../context.ts';
 import { ensureGates } from '../publish/check-runs.ts';
 import { outlivesClosing } from '../threads/bot-updates.ts';
 import { cancelThread, wakeTasksWaitingForSlots } from '../threads/steering.ts';
-import { REVIEW, REVISE, submit } from '../threads/submit.ts';
+import { REVIEW, submit } from '../threads/submit.ts';
 import { issueSchema, parsePayload, pullRequestSchema } from './payloads.ts';
 
 const pullEventSchema = z.object({ pull_request: pullRequestSchema, before: z.string().optional() });
 const headSchema = z.object({ head_sha: z.string() });
 const rerunEventSchema = z.object({ check_run: headSchema.optional(), check_suite: headSchema.optional() });
 const mergeGroupEventSchema = z.object({ merge_group: headSchema });
-
-const reviewEventSchema = z.object({
-  pull_request: pullRequestSchema,
-  review: z.object({
-    id: z.number(),
-    state: z.string().toLowerCase(),
-    body: z.string().nullish(),
-  }),
-});
-
-type Review = z.infer<typeof reviewEventSchema>['review'];
-
-const reviewCommentSchema = z.object({
-  id: z.number(),
-  pull_request_review_id: z.number().nullable(),
-  in_reply_to_id: z.number().nullish(),
-  path: z.string(),
-  body: z.string(),
-  side: z.string().nullish(),
-  subject_type: z.string().nullish(),
-  original_commit_id: z.string(),
-  original_line: z.number().nullish(),
-  original_start_line: z.number().nullish(),
-});
 
 /** A pull request was opened or reopened, or has a new head. */
 export async function onNewHead(context: EventContext, payload: unknown, deliveryId: string): Promise<void> {
@@ -115,46 +86,4 @@ async function concludeAll(
   output: CheckOutput,
 ): Promise<void> {
   await ensureGates(await context.publisher(), sha, { status: 'completed', conclusion, output });
-}
-
-/** A whole review is one request. Its inline comments are fetched, since their own webhooks come in any order. */
-export async function onReview(context: EventContext<CommandDeps>, payload: unknown): Promise<void> {
-  const { pull_request: pull, review } = parsePayload(reviewEventSchema, payload);
-  const key = `review:${review.id}`;
-  const command = findCommand(review.body);
-  const isOurs = (await context.links.issueOfPull(pull.number)) !== null;
-  const mayRequestChanges = isOurs && review.state !== 'approved' && pull.state !== 'closed';
-  if ((!command && !mayRequestChanges) || !(await context.isWriter(context.sender))) return;
-
-  const isRevision = !command || command.name === 'fix' || command.name === 'retry';
-  const remarks = isRevision ? await remarksOf(context, pull.number, review) : [];
-  const source = { key, issue: pull, isOnPull: true };
-  if (command && remarks.length === 0) return runCommand({ ...command, ...source, context, at: pull.updated_at });
-
-  const words = command ? command.words : asSeen(review.body);
-  const asksForChanges = remarks.length > 0 || (review.state === 'changes_requested' && words);
-  const settings = asksForChanges && (await context.permit(pull.number, key));
-  if (settings)
-    await submit(context, { ...REVISE, key, issue: pull, settings, words: words || null, brief: { remarks } });
-}
-
-/** Uses the pull request's list of comments, since the list for one review omits line numbers. */
-async function remarksOf(context: EventContext, pull: number, review: Review): Promise<ReviewComment[]> {
-  const { api, ref } = await context.repository();
-  // Until GitHub finds the review itself, a list without its comments means nothing.
-  await api.pulls.getReview({ ...ref, pull_number: pull, review_id: review.id });
-  const all = z
-    .array(reviewCommentSchema)
-    .parse(await api.paginate(api.pulls.listReviewComments, { ...ref, pull_number: pull, per_page: 100 }));
-  const comments = all.filter((comment) => comment.pull_request_review_id === review.id);
-  // A review without a body has at least one comment.
-  if (comments.length === 0 && !review.body) deferIfRecent(context.receivedAt);
-  return comments.filter((comment) => !comment.in_reply_to_id).map(toRemark);
-}
-
-function toRemark(comment: z.infer<typeof reviewCommentSchema>): ReviewComment {
-  const { id, path, body, original_commit_id: commit, original_start_line: from, original_line: to } = comment;
-  const isOnLines = to && comment.side !== 'LEFT' && comment.subject_type !== 'file';
-  const lines = isOnLines ? { from: from ?? to, to } : null;
-  return { id, path, commit, lines, text: asSeen(body), suggestion: suggestionIn(body) };
 }

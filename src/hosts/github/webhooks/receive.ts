@@ -2,11 +2,15 @@ import type { EmitterWebhookEvent } from '@octokit/webhooks';
 import type { Logger } from 'pino';
 import { Probot } from 'probot';
 import { z } from 'zod';
+import { awaitsAnswer } from '../../../core/pipeline/commands.ts';
 import { inBatches } from '../../../store/batches.ts';
 import type { Delivery } from '../../../store/inbox.ts';
+import { Links } from '../../../store/links.ts';
 import type { Job, Queue } from '../../../store/queue.ts';
 import type { Store } from '../../../store/store.ts';
 import type { WebhookDelivery, WebhookResult } from '../../../web/ports.ts';
+import type { GitHubApp } from '../api/app.ts';
+import { mayMention } from '../commands/mention.ts';
 import { findCommand } from '../commands/parse.ts';
 import { EVENTS, jobFor } from './dispatch.ts';
 import { accountSchema, isBot } from './payloads.ts';
@@ -16,17 +20,20 @@ const summarySchema = z.object({
   action: z.string().optional(),
   sender: accountSchema,
   installation: z.object({ id: z.number() }).optional(),
-  repository: z.object({ owner: ownerSchema }).nullish(),
-  issue: z.object({ labels: z.array(z.unknown()).optional() }).optional(),
+  repository: z.object({ id: z.number().optional(), owner: ownerSchema }).nullish(),
+  issue: z.object({ number: z.number().optional(), labels: z.array(z.unknown()).optional() }).optional(),
   comment: z.object({ body: z.string().nullish() }).optional(),
   workflow_run: z.object({ conclusion: z.string().nullable() }).optional(),
 });
+
+type Summary = z.infer<typeof summarySchema>;
 
 export interface ReceiverDeps {
   /** The App's webhook secret. */
   readonly secret: string;
   /** In lower case. Empty means every owner. */
   readonly allowedOwners: readonly string[];
+  readonly app?: Pick<GitHubApp, 'login'>;
   readonly store: Store;
   readonly queue: Queue;
   readonly log: Logger;
@@ -38,8 +45,8 @@ interface ReceivedDelivery {
 }
 
 /**
- * Returns a function that verifies a webhook, then stores and queues it in one transaction. It calls no API, and
- * rejects if the database is down.
+ * Returns a function that verifies a webhook, then stores and queues it in one transaction. It asks GitHub
+ * only for the App's name, once, and rejects if the database is down.
  */
 export async function createReceiver(
   deps: ReceiverDeps,
@@ -65,7 +72,7 @@ export async function createReceiver(
     const payload = parseJson(text);
     const summary = summarySchema.safeParse(payload).data;
     if (!summary) return 'malformed';
-    if (isRelevant(event, summary, deps.allowedOwners))
+    if (await isRelevant(event, summary, deps))
       await probot.webhooks.receive({ id, name: event, payload } as EmitterWebhookEvent);
     return 'accepted';
   };
@@ -77,7 +84,7 @@ export async function receiveFromLog(
   deps: Omit<ReceiverDeps, 'secret'>,
 ): Promise<void> {
   const summary = summarySchema.safeParse(payload).data;
-  if (!summary || !isRelevant(event, summary, deps.allowedOwners)) return;
+  if (!summary || !(await isRelevant(event, summary, deps))) return;
   // Octokit reads a very large number as a BigInt, which JSON cannot hold.
   const text = JSON.stringify(payload, (_, value: unknown) => (typeof value === 'bigint' ? Number(value) : value));
   await storeAndQueue([{ delivery: { id, event, payload: text }, job: jobFor(id, payload) }], deps);
@@ -105,15 +112,40 @@ export function parseJson(text: string): unknown {
 }
 
 /** Most of an organisation's webhooks are irrelevant, and are never stored. */
-function isRelevant(event: string, summary: z.infer<typeof summarySchema>, allowedOwners: readonly string[]): boolean {
-  const { action, sender, installation, repository, issue, comment, workflow_run: run } = summary;
+async function isRelevant(event: string, summary: Summary, deps: Omit<ReceiverDeps, 'secret'>): Promise<boolean> {
+  const { allowedOwners } = deps;
+  const { action, sender, installation, repository, issue, workflow_run: run } = summary;
   const owner = repository?.owner?.login.toLowerCase() ?? '';
   if (!installation) return false;
   // Keep installation events from any owner: they start nothing, and a former owner must be able to have data purged.
   if (event.startsWith('installation')) return true;
   if (allowedOwners.length > 0 && !allowedOwners.includes(owner)) return false;
-  if (event === 'issue_comment') return !isBot(sender) && findCommand(comment?.body) !== null;
+  if (event === 'issue_comment' || event === 'pull_request_review_comment')
+    return action === 'created' && !isBot(sender) && mayBeForRedgreen(summary, deps);
   if (event === 'pull_request_review' || (event === 'pull_request' && action === 'labeled')) return !isBot(sender);
   if (event === 'workflow_run') return run?.conclusion === 'failure';
   return event !== 'issues' || action !== 'opened' || Boolean(issue?.labels?.length);
+}
+
+/** Whether a comment holds a command or the App's name, or is made where a task waits for an answer. */
+async function mayBeForRedgreen(
+  { comment, issue, repository }: Summary,
+  { app, store }: Pick<ReceiverDeps, 'app' | 'store'>,
+): Promise<boolean> {
+  const text = comment?.body ?? '';
+  // While the App's name cannot be had, the comment is kept for its handler, which is retried.
+  if (
+    text.includes('@') &&
+    (!app ||
+      (await app.login().then(
+        (login) => mayMention(text, login),
+        () => true,
+      )))
+  )
+    return true;
+  if (!issue?.number || !repository?.id) return false;
+  if (findCommand(text)) return true;
+  const thread = await new Links(store, String(repository.id)).threadOf(issue.number);
+  const [latest] = await store.tasks.inThread(thread);
+  return latest !== undefined && awaitsAnswer(latest.state);
 }
