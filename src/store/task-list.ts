@@ -40,10 +40,13 @@ export interface Activity {
   readonly lastAt: Date;
 }
 
-type Row = Omit<ListedTask, 'origin' | 'state'> & Record<'origin' | 'state', string>;
+type Row = Omit<ListedTask, 'origin' | 'state'> & Record<'origin' | 'state', string> & { status: Status };
 
 /** The escapes of NUL and of lone surrogates, on which PostgreSQL's JSON operators fail. */
 const UNREADABLE_ESCAPE = String.raw`\\u(0000|d[89a-f]..)`;
+
+/** A task whose run was interrupted, as by a pause, is stored as running. Until a worker has it again, it is queued. */
+const SHOWN_STATUS = sql<Status>`(case when status = 'running' and lease is null then 'queued' else status end)`;
 
 const SPEND = sql`(case when count(usd) = count(model) then coalesce(sum(usd), 0) end)::float8 as usd,
   coalesce(sum(input_tokens + output_tokens), 0)::float8 as tokens`;
@@ -62,19 +65,19 @@ export class TaskList {
     // `offset 0` keeps the planner from reading documents before it sorts, so it reads only until the page is full.
     const { rows } = await sql<Row>`
       select id, repository_id as "repositoryId", ${jsonField('brief', 'title')} as title, origin, state,
-        created_at as "createdAt", usd, tokens
+        ${SHOWN_STATUS} as status, created_at as "createdAt", usd, tokens
       from (
         select * from (
           select * from tasks
-          where ${inRepositories(repositoryIds)} and ${equals('thread', thread)} and ${equals('status', status)}
+          where ${inRepositories(repositoryIds)} and ${equals(sql`thread`, thread)} and ${equals(SHOWN_STATUS, status)}
           order by position desc offset 0
         ) as newest where ${documentsMatch(filter)} order by position desc offset ${offset} limit ${limit}
       ) as page, lateral (select ${SPEND} from charges where task_id = page.id) as spend
       order by position desc`.execute(this.#db);
-    return rows.map((row) => ({
+    return rows.map(({ status, ...row }) => ({
       ...row,
       origin: JSON.parse(row.origin),
-      state: parseState(row.state),
+      state: { ...parseState(row.state), status },
     }));
   }
 
@@ -82,8 +85,8 @@ export class TaskList {
   async activity(repositoryIds: RepositoryIds): Promise<Activity[]> {
     const { rows } = await sql<Activity>`
       select repository_id as "repositoryId", count(*)::integer as tasks, max(updated_at) as "lastAt",
-        count(*) filter (where status = 'running')::integer as running,
-        count(*) filter (where status = 'queued')::integer as queued,
+        count(*) filter (where ${SHOWN_STATUS} = 'running')::integer as running,
+        count(*) filter (where ${SHOWN_STATUS} = 'queued')::integer as queued,
         count(*) filter (where status = 'waiting')::integer as waiting
       from tasks where ${inRepositories(repositoryIds)} group by repository_id`.execute(this.#db);
     return rows;
@@ -102,12 +105,12 @@ export class TaskList {
 }
 
 /** Replayed tasks are left out. */
-function inRepositories(ids: RepositoryIds): Expression<SqlBool> {
+export function inRepositories(ids: RepositoryIds): Expression<SqlBool> {
   return ids ? sql`repository_id = any(${ids}::text[])` : sql`not starts_with(repository_id, ${REPLAY_PREFIX})`;
 }
 
-function equals(column: string, value: string | undefined): Expression<SqlBool> {
-  return value === undefined ? sql`true` : sql`${sql.ref(column)} = ${value}`;
+function equals(column: Expression<unknown>, value: string | undefined): Expression<SqlBool> {
+  return value === undefined ? sql`true` : sql`${column} = ${value}`;
 }
 
 function documentsMatch({ kind, proof, text }: TaskFilter): Expression<SqlBool> {
@@ -143,11 +146,11 @@ function hasNumber(number: number): Expression<SqlBool> {
 }
 
 /** A substring search comes first, so that most documents need not be parsed. */
-function jsonEquals(column: string, path: readonly string[], value: string | number): Expression<SqlBool> {
+export function jsonEquals(column: string, path: readonly string[], value: string | number): Expression<SqlBool> {
   const serialized = `"${path.at(-1)}":${JSON.stringify(value)}`;
   return sql`case when strpos(${sql.ref(column)}, ${serialized}) > 0 then ${jsonField(column, ...path)} = ${String(value)} end`;
 }
 
-function jsonField(column: string, ...path: string[]): Expression<string | null> {
+export function jsonField(column: string, ...path: string[]): Expression<string | null> {
   return sql`(regexp_replace(${sql.ref(column)}, ${UNREADABLE_ESCAPE}, ${String.raw`\\ufffd`}, 'g')::json #>> ${path}::text[])`;
 }

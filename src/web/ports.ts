@@ -1,6 +1,7 @@
 // The contract between the web server and the GitHub host, which implements these interfaces. src/app connects the two.
 
 import type { Actor, AuditEntry } from '../store/audit.ts';
+import type { QueuedRequest } from '../store/queued-requests.ts';
 import type { Readiness } from '../store/readiness.ts';
 import { taskPath } from './urls.ts';
 
@@ -18,6 +19,12 @@ export interface Click {
   readonly actor: Actor;
   /** A form that is submitted twice has the same id both times. */
   readonly id: string;
+}
+
+/** A task as a page showed it. A button does nothing once the task has stopped again, or has a successor. */
+export interface SeenState {
+  readonly taskId: string;
+  readonly stops: number;
 }
 
 /** Whether an action succeeded, with a sentence to show to the person. */
@@ -44,8 +51,12 @@ export interface StoredReadiness {
 /** What the dashboard needs from the host. Callers first check that the actor has access to the repository. */
 export interface DashboardHost {
   /** Acts like `/agent retry [guidance]` on the task's thread, and writes an audit entry. */
-  retry(taskId: string, guidance: string | null, click: Click): Promise<ActionResult>;
-  /** Acts like `/agent stop`, and writes an audit entry. */
+  retry(seen: SeenState, guidance: string | null, click: Click): Promise<ActionResult>;
+  /** Acts like `/agent approve` on a plan, a push or an unproven change, and writes an audit entry. */
+  approve(seen: SeenState, click: Click): Promise<ActionResult>;
+  /** Drops one request, and writes an audit entry. Returns false if it no longer waits. */
+  withdraw(request: QueuedRequest, click: Click): Promise<boolean>;
+  /** Acts like `/agent stop`, and writes an audit entry. On a question, it stops only that question. */
   stop(taskId: string, click: Click): Promise<ActionResult>;
   /** Acts like `/agent doctor` without posting a comment, and writes an audit entry. */
   checkReadiness(repositoryId: string, click: Click): Promise<ActionResult>;

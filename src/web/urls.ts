@@ -4,6 +4,8 @@ export const DASHBOARD_PATH = '/dashboard';
 export const REPOSITORIES_PATH = `${DASHBOARD_PATH}/repositories`;
 export const INSIGHTS_PATH = `${DASHBOARD_PATH}/insights`;
 export const IGNORED_PATH = `${DASHBOARD_PATH}/ignored`;
+export const NEEDS_PATH = `${DASHBOARD_PATH}/needs-you`;
+export const REQUESTS_PATH = `${DASHBOARD_PATH}/requests`;
 export const AUDIT_PATH = `${DASHBOARD_PATH}/audit.jsonl`;
 export const PAUSE_PATH = `${DASHBOARD_PATH}/pause`;
 export const RESUME_PATH = `${DASHBOARD_PATH}/resume`;
@@ -15,6 +17,10 @@ export const MAX_SEARCH_LENGTH = 200;
 
 export function taskPath(taskId: string): string {
   return `${DASHBOARD_PATH}/tasks/${encodeURIComponent(taskId)}`;
+}
+
+export function withdrawPath(requestId: number): string {
+  return `${REQUESTS_PATH}/${requestId}/stop`;
 }
 
 export function repositoryPath(repositoryId: string): string {

@@ -5,16 +5,21 @@ import {
   DASHBOARD_PATH,
   IGNORED_PATH,
   INSIGHTS_PATH,
+  NEEDS_PATH,
   PAUSE_PATH,
   REPOSITORIES_PATH,
+  REQUESTS_PATH,
   RESUME_PATH,
 } from '../urls.ts';
 import { exportAuditLog } from './audit-export.ts';
 import type { DashboardDeps } from './deps.ts';
 import { showIgnored } from './ignored.ts';
 import { showInsights } from './insights.ts';
+import { showNeeds } from './needs-you.ts';
+import { withdrawRequest } from './queued.ts';
 import { checkRepository, runRepositoryAction, showRepository, showRepositoryList } from './repositories.ts';
-import { retryOrStop, showTask } from './task/page.ts';
+import { actOnTask, TASK_ACTIONS } from './task/actions.ts';
+import { showTask } from './task/page.ts';
 import { pauseOrResume, showTaskList } from './task-list.ts';
 
 const TASK_PATH = `${DASHBOARD_PATH}/tasks/:id`;
@@ -32,6 +37,7 @@ export function dashboardRoutes(deps: DashboardDeps): Hono {
 
   const pages = {
     [DASHBOARD_PATH]: showTaskList,
+    [NEEDS_PATH]: showNeeds,
     [TASK_PATH]: showTask,
     [REPOSITORIES_PATH]: showRepositoryList,
     [REPOSITORY_PATH]: showRepository,
@@ -57,8 +63,8 @@ export function dashboardRoutes(deps: DashboardDeps): Hono {
   };
   post(PAUSE_PATH, (request) => pauseOrResume(deps, request, 'pause'));
   post(RESUME_PATH, (request) => pauseOrResume(deps, request, 'resume'));
-  post(`${TASK_PATH}/retry`, (request) => retryOrStop(deps, request, 'retry'));
-  post(`${TASK_PATH}/stop`, (request) => retryOrStop(deps, request, 'stop'));
+  for (const action of TASK_ACTIONS) post(`${TASK_PATH}/${action}`, (request) => actOnTask(deps, request, action));
+  post(`${REQUESTS_PATH}/:id/stop`, (request) => withdrawRequest(deps, request));
   post(`${REPOSITORY_PATH}/check`, (request) => checkRepository(deps, request));
   for (const action of features.flatMap(({ repositoryActions = [] }) => repositoryActions))
     post(REPOSITORY_PATH + action.path, (request) => runRepositoryAction(deps, request, action));

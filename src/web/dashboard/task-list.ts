@@ -1,6 +1,6 @@
 import { next } from '../../core/pipeline/next.ts';
 import { kindSchema } from '../../core/task/routes.ts';
-import { type State, statusSchema } from '../../core/task/state.ts';
+import { type State, type Status, statusSchema } from '../../core/task/state.ts';
 import { masked } from '../../lib/redact.ts';
 import { type Activity, type ListedTask, type TaskFilter, TaskList } from '../../store/task-list.ts';
 import type { ActionRequest, PageRequest } from '../auth/auth.ts';
@@ -30,7 +30,10 @@ import {
   titleOf,
 } from './components/format.ts';
 import type { DashboardDeps } from './deps.ts';
-import { actionButton, loadFrame, notFound, renderDashboard, seeOther } from './frame.ts';
+import { actionButton, type Frame, loadFrame, notFound, renderDashboard, seeOther } from './frame.ts';
+import { needsSection } from './needs-you.ts';
+import { loadQueued, queuedSection } from './queued.ts';
+import { noticeFor } from './task/notices.ts';
 
 export const TASKS_PER_PAGE = 25;
 const PROOFS = ['proven', 'unproven'] as const;
@@ -58,22 +61,28 @@ export async function showTaskList(deps: DashboardDeps, request: PageRequest): P
   // A page past the end leads to the first, since finding the last would mean reading every task.
   if (found.length === 0 && page > 1) return seeOther(href(1));
   const repositories = await deps.host.repositories(viewer.repositoryIds);
-  const totals = tiles(await taskList.activity(repositoryIds), await taskList.spentToday(repositoryIds), filters);
-  const frame = await loadFrame(deps, request);
+  const queued = await loadQueued(deps, repositoryIds);
+  const activity = [...(await taskList.activity(repositoryIds)), { running: 0, queued: queued.total, waiting: 0 }];
+  const totals = tiles(activity, await taskList.spentToday(repositoryIds), filters);
+  const frame = await loadFrame(deps, request, { success: noticeFor(url) });
+  const isOverview = page === 1 && !(filters.q || filters.kind || filters.proof);
+  const showsStatus = (status: Status): boolean => isOverview && (filters.status ?? status) === status;
+  const needs = showsStatus('waiting') && (await needsSection(deps, frame, repositoryIds));
+  const requests = showsStatus('queued') && queuedSection(frame, queued, repositories);
 
   const rows = found
     .slice(0, TASKS_PER_PAGE)
-    .map((task) => taskRow({ ...task, title: masked(task.title, deps.secrets) }, repositories, frame.now));
+    .map((task) => taskRow({ ...task, title: masked(task.title, deps.secrets) }, repositories, frame));
   return renderDashboard(frame, {
     area: 'Tasks',
     title: 'Tasks',
     // No live updates with these filters, because reading every task's documents every few seconds is too costly.
-    liveUrl: page === 1 && !(filters.q || filters.kind || filters.proof) ? href(page) : null,
+    liveUrl: isOverview ? href(page) : null,
     tools: html`
       <a class="button plain" href="${withQuery(IGNORED_PATH, { repository: filters.repository })}">Why did nothing happen?</a>
       ${viewer.isOperator && !frame.paused && actionButton(frame, PAUSE_PATH, 'Pause all work')}`,
     content: html`
-      ${totals}${filterForm(filters, repositories)}
+      ${needs}${totals}${requests}${filterForm(filters, repositories)}
       <div class="card panel" id="tasks">
         ${rows.length > 0 ? html`<ol class="rows" id="rows" aria-label="Tasks">${rows}</ol>` : emptyList(filters)}
       </div>
@@ -94,7 +103,7 @@ export async function pauseOrResume(
 }
 
 function tiles(
-  activity: readonly Activity[],
+  activity: readonly Pick<Activity, 'running' | 'queued' | 'waiting'>[],
   spentToday: Pick<ListedTask, 'usd' | 'tokens'>,
   { repository }: Filters,
 ): Html {
@@ -125,7 +134,7 @@ function filterForm(filters: Filters, repositories: readonly KnownRepository[]):
     </form>`;
 }
 
-function taskRow(task: ListedTask, repositories: readonly KnownRepository[], now: Date): Html {
+function taskRow(task: ListedTask, repositories: readonly KnownRepository[], { now, paused }: Frame): Html {
   const { id, state } = task;
   const number = threadNumber(task.origin);
   const source = `${repositoryName(repositories, task.repositoryId)}${number ? ` #${number}` : ''}`;
@@ -134,7 +143,7 @@ function taskRow(task: ListedTask, repositories: readonly KnownRepository[], now
       ${statusIcon(STATUS_TONES[state.status])}
       <div class="row-main">
         <a class="row-title" href="${taskPath(id)}">${titleOf(task.title)}</a>
-        ${dotted(source, state.kind, statusText(state))}
+        ${dotted(source, state.kind, paused && state.status === 'queued' ? 'paused' : statusText(state))}
       </div>
       <div class="row-facts">
         <span>${proofBadge(state)}</span><span>${task.tokens > 0 && spend(task)}</span>${ago(task.createdAt, now)}

@@ -61,6 +61,8 @@ test.each([
     { ...resumes('retry'), task: { origin: { waived: ['rival'] } } },
   ],
   ['a retry restarts a failed task', RETRY, [task({ status: 'failed' })], starts({ guidance: ['Earlier.'] })],
+  ['a button retries the stop that it saw', seen('retry'), [WAITING], resumes('retry')],
+  ['a button for an earlier stop is refused', seen('retry', 0), [WAITING], replies(REPLIES.outdated)],
   ['an approval resumes', seen('approve'), [WAITING], resumes('approve')],
   ['a publication resumes', seen('publish'), [WAITING], resumes('publish')],
   ['an approval of an earlier stop is refused', seen('approve', 0), [WAITING], replies(REPLIES.outdated)],
@@ -135,6 +137,7 @@ test.each([
   [start(null), [], undefined],
   [start(null), [DELIVERED], 2],
   [RETRY, [WAITING, DELIVERED], undefined],
+  [seen('retry'), [DELIVERED], 2],
   [seen('approve'), [WAITING, DELIVERED], undefined],
 ])('the pull request is fetched only if the decision needs it (%#)', (intent, history, expected) => {
   expect(pullToFetch(request(intent), history)).toBe(expected);

@@ -42,6 +42,8 @@ export function admit(request: Request, facts: Facts): Decision {
       if (!latest || !isCurrent(request, latest) || !awaitsAnswer(latest.state))
         return { type: 'ignore', reason: 'outdated' };
       return intent.type === 'answer' ? retry(request, latest, facts) : admitReportersAnswer(request, latest);
+    case 'retry':
+      return intent.taskId && !isCurrent(request, latest) ? reply(REPLIES.outdated) : admitWork(request, facts);
     default:
       return asMention(admitWork(request, facts), request, latest);
   }
@@ -69,8 +71,8 @@ function guides({ intent, number, brief }: Request, { origin, state }: GitHubTas
 
 /** Returns the pull request that `admit` needs: the one that the request was made on, or Redgreen's for the issue. */
 export function pullToFetch({ intent, isOnPull, number }: Request, history: readonly Task[]): number | undefined {
-  const isResumed = intent.type === 'retry' && history[0]?.state.status === 'waiting';
-  if (isResumed || ('taskId' in intent && intent.type !== 'accept')) return undefined;
+  const isResumed = intent.type === 'retry' ? history[0]?.state.status === 'waiting' : 'taskId' in intent;
+  if (isResumed && intent.type !== 'accept') return undefined;
   return isOnPull ? number : lastPull(history);
 }
 
@@ -81,8 +83,8 @@ function wantsNewPull({ intent, words, isOnPull }: Request): boolean {
 }
 
 /** Whether the task is still at the stop that the person saw. */
-function isCurrent({ intent }: Request, { id, state }: Task): boolean {
-  return 'taskId' in intent && intent.taskId === id && intent.stops === state.stops;
+function isCurrent({ intent }: Request, task: Task | undefined): boolean {
+  return 'taskId' in intent && intent.taskId === task?.id && intent.stops === task?.state.stops;
 }
 
 /** Records the time of the new request, and its installation, which differs after a repository transfer. */
@@ -94,8 +96,10 @@ function askedAgain(task: GitHubTask, { installationId, at }: Request): GitHubTa
 function accept(request: Request, { history, pull }: Facts): Decision {
   const task = lastJudged(request.number, history);
   const isSeen = task && isCurrent(request, task) && pull?.head.sha === judgedHead(task);
-  if (!isSeen || !request.requester || !awaitsAcceptance(task.state)) return reply(REPLIES.outdated);
-  return { type: 'resume', task: askedAgain(task, request), event: { type: 'accept', by: request.requester } };
+  if (!isSeen || !awaitsAcceptance(task.state)) return reply(REPLIES.outdated);
+  // Only the operator asks for this without an account on GitHub.
+  const by = request.requester ?? 'the operator';
+  return { type: 'resume', task: askedAgain(task, request), event: { type: 'accept', by } };
 }
 
 /** Resumes a waiting task with the current settings and the issue's current text. */

@@ -18,13 +18,15 @@ const intentSchema = z.discriminatedUnion('type', [
     /** The words came from a mention, so they guide the unfinished task rather than replace it. */
     continues: z.boolean().optional(),
   }),
-  z.object({ type: z.enum(['retry', 'doctor']) }),
+  z.object({ type: z.literal('doctor') }),
   /** These name the task and its count of stops, so that they apply only to the state that the person saw. */
   z.object({
     type: z.enum(['approve', 'accept', 'publish', 'answer', 'reporter-answer']),
     taskId: z.string(),
     stops: z.number(),
   }),
+  /** A button names them too. A command retries whatever is there. */
+  z.object({ type: z.literal('retry'), taskId: z.string().optional(), stops: z.number().optional() }),
 ]);
 export type Intent = z.infer<typeof intentSchema>;
 

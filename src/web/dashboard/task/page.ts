@@ -1,28 +1,29 @@
-import { summarise } from '../../../core/pipeline/progress.ts';
 import { hasEnded } from '../../../core/task/state.ts';
 import { count } from '../../../lib/format.ts';
 import { masked } from '../../../lib/redact.ts';
 import { TaskHistory } from '../../../store/task-history.ts';
-import { TaskList } from '../../../store/task-list.ts';
 import type { StoredEntry } from '../../../store/transcripts.ts';
-import type { ActionRequest, PageRequest } from '../../auth/auth.ts';
+import type { PageRequest } from '../../auth/auth.ts';
 import { canSee } from '../../auth/sessions.ts';
 import { type Html, html } from '../../html.ts';
-import type { ActionResult, KnownRepository } from '../../ports.ts';
-import { choiceParam, DASHBOARD_PATH, pageParam, taskPath, textParam, withQuery } from '../../urls.ts';
+import type { KnownRepository } from '../../ports.ts';
+import { DASHBOARD_PATH, pageParam, taskPath, textParam, withQuery } from '../../urls.ts';
 import { badge, capitalised, dotted, empty, pager, section, statusIcon } from '../components/elements.ts';
 import { ago, elapsed, repositoryName, spend, threadNumber, titleOf } from '../components/format.ts';
 import type { DashboardDeps, OutputView } from '../deps.ts';
 import { type Frame, loadFrame, notFound, renderDashboard, seeOther } from '../frame.ts';
+import { approval } from './decision.ts';
+import { loadStatus } from './load.ts';
+import { doneParam, noticeFor } from './notices.ts';
 import { resultView } from './result.ts';
-import { MAX_GUIDANCE_LENGTH, statusCard, type TaskStatusView } from './status.ts';
+import { statusCard, type TaskStatusView } from './status.ts';
 import { shownCandidate, summary } from './summary.ts';
 import { isRun, type StageRun, type TaskEvent, timelineOf } from './timeline.ts';
 import { costOf, durationOf, RUN_TONES, runPath, timelineNav } from './timeline-nav.ts';
 import { paginate, transcript } from './transcript.ts';
 
 const DAY_MS = 86_400_000;
-const NOTICES = { retry: 'Redgreen was asked to try again.', stop: 'Redgreen was asked to stop.' };
+const NOT_RESTARTED = "Nothing was started. The request was stopped, or Redgreen's reply on GitHub says why not.";
 
 interface RunPane {
   readonly run: StageRun;
@@ -39,8 +40,8 @@ interface TaskView extends TaskStatusView {
   readonly pane: RunPane | { readonly patch: string | null };
   readonly transcriptDays: number;
   readonly outputViews: readonly OutputView[];
-  /** A retry was requested, so even a task that has ended may get a successor. */
-  readonly awaitsSuccessor: boolean;
+  /** The viewer has retried this ended task, and is led to its successor once there is one. */
+  readonly isRestart: boolean;
 }
 
 /** An action that failed, with the guidance that the viewer had typed. */
@@ -56,37 +57,30 @@ export async function showTask(
 ): Promise<Response> {
   const { store, secrets, transcriptDays } = deps;
   const { url, viewer } = request;
-  const history = new TaskHistory(store.db, taskIdOf(request));
+  const id = taskIdOf(request);
+  const history = new TaskHistory(store.db, id);
   const repositoryId = await history.repositoryId();
   if (!repositoryId || !canSee(viewer, repositoryId)) return notFound(deps, request);
 
-  const { createdAt, cancellation, ...stored } = await store.tasks.get(taskIdOf(request));
-  const task = masked(stored, secrets);
-  const timeline = timelineOf(await history.outline(), task.state);
+  const { createdAt, ...status } = await loadStatus(deps, id);
+  const { progress, successor, queued } = status;
+  const isRestart = doneParam(url) === 'restart';
+  if (isRestart && successor) return seeOther(taskPath(successor));
+
+  const { state } = progress.task;
+  const timeline = timelineOf(await history.outline(), state);
   const run = timeline.filter(isRun).find(({ key }) => key === textParam(url, 'stage'));
-  const tree = shownCandidate(task.state)?.change.tree;
-  const sameThread = { repositoryIds: [repositoryId], thread: task.thread };
-  const [latest] = await new TaskList(store.db).find(sameThread, { offset: 0, limit: 1 });
-  const done = choiceParam(url, 'done', ['retry', 'stop']);
-  const frame = await loadFrame(deps, request, { success: done && NOTICES[done], error: failedAction?.error });
-  return taskPage(frame, {
-    progress: {
-      task,
-      ...summarise(task.state),
-      bill: await store.ledger.bill(task.id),
-      warnings: [],
-      notices: [],
-      pullRequestNotes: [],
-    },
+  const tree = shownCandidate(state)?.change.tree;
+  const error = failedAction?.error ?? (isRestart && queued.length === 0 ? NOT_RESTARTED : undefined);
+  return taskPage(await loadFrame(deps, request, { success: noticeFor(url), error }), {
+    ...status,
     createdAt,
-    isStopping: cancellation !== null && !hasEnded(task.state.status),
-    successor: latest && latest.id !== task.id ? latest.id : null,
     draftGuidance: failedAction?.guidance ?? null,
     repository: (await deps.host.repositories([repositoryId]))[0],
     timeline,
     pane: run ? await loadRunPane(history, run, url, secrets) : { patch: tree ? await history.patchOf(tree) : null },
     transcriptDays,
-    awaitsSuccessor: done === 'retry',
+    isRestart,
     outputViews: deps.features.flatMap(({ outputViews = [] }) => outputViews),
   });
 }
@@ -105,30 +99,7 @@ async function loadRunPane(
   return { run: { ...run, ending }, entries: await history.entries(pages[page - 1] ?? []), page, pages: last };
 }
 
-export async function retryOrStop(
-  deps: DashboardDeps,
-  request: ActionRequest,
-  action: 'retry' | 'stop',
-): Promise<Response> {
-  const id = taskIdOf(request);
-  const repositoryId = await new TaskHistory(deps.store.db, id).repositoryId();
-  if (!repositoryId || !(await request.mayChange(repositoryId))) return notFound(deps, request);
-
-  const guidance = request.form.get('guidance')?.trim() || null;
-  const result = await (action === 'stop' ? deps.host.stop(id, request.click) : retry(deps, request, guidance));
-  return result.ok
-    ? seeOther(withQuery(taskPath(id), { done: action }))
-    : showTask(deps, request, { error: result.message, guidance });
-}
-
-async function retry(deps: DashboardDeps, request: ActionRequest, guidance: string | null): Promise<ActionResult> {
-  if (guidance && guidance.length > MAX_GUIDANCE_LENGTH) {
-    return { ok: false, message: `The guidance is longer than ${MAX_GUIDANCE_LENGTH} characters. Shorten it.` };
-  }
-  return deps.host.retry(taskIdOf(request), guidance, request.click);
-}
-
-function taskIdOf({ params }: PageRequest): string {
+export function taskIdOf({ params }: PageRequest): string {
   return params.id?.toLowerCase() ?? '';
 }
 
@@ -136,18 +107,21 @@ function taskPage(frame: Frame, view: TaskView): Response {
   const { progress, timeline, pane } = view;
   const { task } = progress;
   const currentPath = 'run' in pane ? runPath(task.id, pane.run, pane.page) : taskPath(task.id);
-  const successorUrl = view.awaitsSuccessor && !view.successor && withQuery(taskPath(task.id), { done: 'retry' });
+  const mayChange = !hasEnded(task.state.status) || view.queued.length > 0;
+  const liveUrl = view.isRestart ? withQuery(taskPath(task.id), { done: 'restart' }) : currentPath;
+  const summaryOf = (patch: string | null): Html =>
+    summary(progress, patch, view.offersApproval ? approval({ frame, task }, patch) : null);
   return renderDashboard(frame, {
     area: 'Tasks',
     title: titleOf(task.brief.title),
     subtitle: subtitle(view, frame.now),
     tools: links(view),
-    liveUrl: hasEnded(task.state.status) ? successorUrl || null : currentPath,
+    liveUrl: mayChange ? liveUrl : null,
     content: html`
       ${statusCard(frame, view)}${retentionNote(view, frame.now)}
       <div class="task" id="task">
         ${timelineNav(progress, timeline, 'run' in pane ? pane.run : null, frame.now)}
-        <div id="pane">${'run' in pane ? runPane(view, pane, frame.now) : summary(progress, pane.patch)}</div>
+        <div id="pane">${'run' in pane ? runPane(view, pane, frame.now) : summaryOf(pane.patch)}</div>
       </div>`,
   });
 }

@@ -18,6 +18,7 @@ import {
 } from '../components/elements.ts';
 import { FINE_DIGITS, money, proofBadge } from '../components/format.ts';
 import { changeView, evidenceView, measurementView, redSide, verdictView } from './result.ts';
+import { quotation } from './status.ts';
 
 const VERDICT_TONES: Record<Verdict['status'], Tone> = {
   passed: 'good',
@@ -32,16 +33,17 @@ export function shownCandidate({ candidate, attempts }: State): Candidate | null
   return candidate ?? attempts.findLast((attempt) => attempt.candidate)?.candidate ?? null;
 }
 
-/** `patch` is the diff of the shown candidate. */
-export function summary({ task, bill }: Progress, patch: string | null): Html {
+/** `patch` is the diff of the shown candidate. `approval` is what waits for approval, which includes that change. */
+export function summary({ task, bill }: Progress, patch: string | null, approval: Html | null): Html {
   const { state } = task;
   const candidate = shownCandidate(state);
   const change = candidate && html`<div class="inset">${changeView(candidate.change)}${patch && diff(patch)}</div>`;
   const caveat = !state.candidate && badge('off', 'From an attempt that failed');
   return html`
+    ${approval && section('decision', 'For your approval', html`<div class="inset">${approval}</div>`)}
     ${state.answer && section('answer', 'Answer', html`<div class="inset">${prose(state.answer)}</div>`)}
     ${proof(state, candidate)}
-    ${change && state.kind !== 'review' && section('change', 'Change', change, caveat)}
+    ${change && !approval && state.kind !== 'review' && section('change', 'Change', change, caveat)}
     ${candidate && checks(candidate)}
     ${request(task)}
     ${bill.calls > 0 && cost(bill)}`;
@@ -77,7 +79,7 @@ function request(task: Task): Html {
     <div class="inset">
       ${prose(brief.body) ?? html`<p class="hint">It has a title and no text.</p>`}
       ${part('Discussion', brief.discussion)}${part('Review comments', remarks)}${part('Log of the failing job', brief.ciLog)}
-      ${state.guidance.map((text) => html`<blockquote><span class="role">Guidance</span>${prose(text)}</blockquote>`)}
+      ${state.guidance.map((text) => quotation('Guidance', text))}
     </div>`;
   return section('request', 'Request', content, hasOutsiderText(task) && badge('warning', 'From an outsider'));
 }
