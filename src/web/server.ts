@@ -4,7 +4,6 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener, type HttpBindings } from '@hono/node-server';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { HTTPException } from 'hono/http-exception';
 import { methodNotAllowed } from 'hono/method-not-allowed';
 import type { Logger } from 'pino';
 import { UsageError } from '../lib/usage-error.ts';
@@ -113,7 +112,6 @@ function mount(routes: readonly Hono[], log: Logger): Hono<{ Bindings: HttpBindi
   for (const group of routes) app.route('/', group);
   app.notFound((c) => c.body(null, 404));
   app.onError((error, c) => {
-    if (error instanceof HTTPException) return error.getResponse();
     const isUploadCutOff = c.env.incoming.errored && !c.env.incoming.complete;
     if (isUploadCutOff) return c.body(null, 400);
     // The query stays out of the log, since it can contain a token.

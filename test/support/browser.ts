@@ -22,6 +22,7 @@ export function useBrowser() {
 async function watchedPage(browser, origin, options) {
   const page = await browser.newPage({ baseURL: origin, viewport: { width: 1100, height: 420 }, ...options });
   const problems = [];
+  await page.addInitScript(hurryTimers);
   page.setDefaultTimeout(90_000);
   page.on('request', (request) => new URL(request.url()).origin === origin || problems.push(request.url()));
   // A breach of the content security policy is logged as an error.
@@ -29,6 +30,12 @@ async function watchedPage(browser, origin, options) {
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('dialog', (dialog) => problems.push(dialog.message()) && dialog.dismiss());
   return { page, problems };
+}
+
+/** Runs in the page, so that a test waits a fifth as long for a live update. */
+function hurryTimers() {
+  const { setTimeout } = window;
+  window.setTimeout = (handler, milliseconds = 0) => setTimeout(handler, milliseconds / 5);
 }
 
 export const hasFocus = (locator) => locator.evaluate((element) => element === document.activeElement);

@@ -12,7 +12,7 @@ import type { DashboardDeps } from './deps.ts';
 const AREAS = { Tasks: DASHBOARD_PATH, Repositories: REPOSITORIES_PATH, Insights: INSIGHTS_PATH };
 const STYLE = html`${['dashboard.css', 'task.css', 'live.css'].map((name) => readAsset(new URL(name, import.meta.url)))}`;
 const IDIOMORPH = pathToFileURL(createRequire(import.meta.url).resolve('idiomorph/dist/idiomorph.min.js'));
-const SCRIPT = html`${[IDIOMORPH, 'focus.js', 'live.js'].map((name) => readAsset(new URL(name, import.meta.url)))}`;
+const SCRIPT = html`${[IDIOMORPH, 'forms.js', 'live.js'].map((name) => readAsset(new URL(name, import.meta.url)))}`;
 
 /** The data for the header and banners that every dashboard page has. */
 export interface Frame {

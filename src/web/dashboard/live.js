@@ -1,4 +1,4 @@
-// Runs in the browser, in one module with Idiomorph and focus.js. While a page has an element marked `data-live`, this
+// Runs in the browser, in one module with Idiomorph and forms.js. While a page has an element marked `data-live`, this
 // fetches that address and morphs the page into the answer, which may be a redirect to another page. Typed text, open
 // sections, focus and scroll position survive. Items that come and go need an `id`, so that none is taken for another.
 
@@ -6,7 +6,6 @@ const REFRESH_MS = 2000;
 const TIMEOUT_MS = 15_000;
 const SIGN_IN_PATH = '/dashboard/sign-in';
 const FIELDS = 'form :is(textarea, select, input:not([type="radio"], [type="checkbox"]))';
-const TEXT_FIELDS = 'form[method="post"] :is(textarea, input:read-write)';
 
 const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
@@ -17,13 +16,14 @@ banners.append(connection);
 
 async function refresh(address) {
   const response = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS) });
-  const fresh = new DOMParser().parseFromString(await response.text(), 'text/html');
+  const text = await response.text();
   if (new URL(response.url).pathname === SIGN_IN_PATH) {
     // Signing in from another tab keeps what is typed in this one, which then recovers.
     const target = drafts().length > 0 ? '_blank' : '_self';
     const link = create('a', { href: response.url, target, textContent: 'Sign in again' });
     return showConnection('Your session has ended, so this page is out of date. ', link);
   }
+  const fresh = new DOMParser().parseFromString(text, 'text/html');
   // A proxy in front of a server that is gone answers with a page of its own, and with any status.
   if (!fresh.getElementById('page-head')) return showOutage();
   connection.replaceChildren();
@@ -45,7 +45,7 @@ function showConnection(...content) {
 function morphInto(fresh) {
   // Idiomorph follows an element with an id wherever it moves.
   for (const field of [document, fresh].flatMap((page) => [...page.querySelectorAll(FIELDS)]))
-    field.id ||= `${field.form.getAttribute('id') ?? field.form.getAttribute('action')}:${field.name}`;
+    field.id ||= keyOf(field);
   // A form that is being filled in keeps its hidden fields too, as they say which version the viewer is answering.
   const inUse = [...document.forms].filter((form) => [...form.elements].some(isEdited));
   const callbacks = {
@@ -66,8 +66,6 @@ function isEdited(field) {
     field.matches('input, textarea') && (field.value !== field.defaultValue || field.checked !== field.defaultChecked)
   );
 }
-
-const drafts = () => [...document.querySelectorAll(TEXT_FIELDS)].filter(isEdited);
 
 function keepDrafts(change) {
   const focused = document.activeElement;

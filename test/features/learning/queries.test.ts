@@ -201,6 +201,29 @@ describe('value', () => {
     ]);
   });
 
+  test('a retried pull request counts once, and open tasks and learning cost money', async () => {
+    const { ledger, value } = held.store;
+    const repositoryId = 'retried';
+    const [ended, waiting] = [
+      await createTask(held.store, { repositoryId }),
+      await createTask(held.store, { repositoryId }),
+    ];
+    const charge = (task, stage, usd) =>
+      ledger.chargeCall(task, stage, 'small', { inputTokens: 9, cachedTokens: 0, outputTokens: 1, usd });
+    await charge(ended, 'code', 1);
+    await sql`update charges set at = ${day(0)} where task_id = ${ended.id}`.execute(held.store.db);
+    await repositoryWith(held.store, [{ taskId: ended.id, outcome: 'merged' }, { pull: 1 }], repositoryId);
+    await charge(ended, 'learn', 4);
+    await charge(waiting, 'triage', 8);
+    await ledger.chargeTime(waiting, 1000);
+
+    expect(await value.whole({ repositoryId })).toMatchObject({
+      ...{ tasks: 2, followUps: 0, opened: 1, merged: 1, attempts: 1, minutesToPull: 10 },
+      ...{ usd: 14, usdPerMerged: 14, tokens: 220 },
+    });
+    expect((await value.by('week', { repositoryId })).map(({ usd }) => usd)).toEqual([2, 12]);
+  });
+
   test('an unknown price makes the cost unknown, in its own group and in the whole', async () => {
     const merged = { accountId: 'firm', outcome: 'merged' };
     await repositoryWith(held.store, [merged], 'priced');

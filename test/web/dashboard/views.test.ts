@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { searchTerms } from '../../../src/store/task-search.ts';
 import { dollarsAxis, lineChart, minutesAxis } from '../../../src/web/dashboard/components/chart.ts';
 import { diff } from '../../../src/web/dashboard/components/diff.ts';
 import { prose } from '../../../src/web/dashboard/components/elements.ts';
@@ -75,6 +76,23 @@ test('pages hold every entry once, and a new entry changes no page but the last'
     expect(pages.slice(0, earlier.length)).toEqual(earlier);
   });
   fc.assert(property, RUNS);
+});
+
+test('a search reads any way to name an issue, and loses no character of any other text', () => {
+  const name = fc.stringMatching(/^[\w.-]{1,9}\/[\w.-]{1,9}$/);
+  const references = fc.property(name, fc.nat(999_999_999), (repository, number) => {
+    const urls = [
+      `https://git.example:8443/${repository}/pull/${number}?w=1`,
+      `github.com/${repository}/issues/${number}`,
+    ];
+    for (const text of [`${repository}#${number}`, ...urls])
+      expect(searchTerms(text)).toMatchObject([{ type: 'reference', repository, number }]);
+  });
+  const others = fc.property(fc.string({ unit: fc.constantFrom(...'#19a/ ') }), (text) => {
+    const words = searchTerms(text).map(({ word, number }) => word ?? `#${number}`);
+    expect(words.join('')).toBe(text.replaceAll(' ', ''));
+  });
+  for (const property of [references, others]) fc.assert(property, RUNS);
 });
 
 test('a chart keeps every point inside its frame, and its axis counts in whole units', () => {
