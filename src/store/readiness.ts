@@ -27,7 +27,13 @@ const testProbeSchema = z.object({
 /** What installing and testing a repository showed. Each part is null when it was not reached. */
 export type TestProbe = z.infer<typeof testProbeSchema>;
 
+const obstacleSchema = z.enum(['suspended', 'no-access', 'archived', 'settings']);
+/** Something that keeps every task from starting, and is known without running anything. */
+export type Obstacle = z.infer<typeof obstacleSchema>;
+
 const readinessSchema = z.object({
+  /** Set when the record describes an obstacle, and is not the result of `doctor`. */
+  obstacle: obstacleSchema.optional(),
   diagnoses: z.array(diagnosisSchema).readonly(),
   trial: testProbeSchema.nullable(),
 });
@@ -37,7 +43,7 @@ export function isReady({ diagnoses }: Readiness): boolean {
   return diagnoses.every(({ status }) => status !== 'problem');
 }
 
-/** What the latest `doctor` found in each repository. */
+/** What the latest `doctor` found in each repository, or the obstacle that has been seen since. */
 export class ReadinessReports {
   readonly #db: Database;
 
@@ -52,9 +58,31 @@ export class ReadinessReports {
       on conflict (repository_id) do update set record = excluded.record, at = now()`.execute(this.#db);
   }
 
+  /** Deletes the records that describe one of these obstacles, which leaves their repositories unchecked. */
+  async clear(
+    repositoryIds: readonly string[],
+    obstacles: readonly Obstacle[] = obstacleSchema.options,
+  ): Promise<void> {
+    const isListed = sql<boolean>`repository_id = any(${repositoryIds}::text[])`;
+    const rows = await this.#db.selectFrom('readiness').select('record').where(isListed).execute();
+    const cleared = rows
+      .map(({ record }) => record)
+      .filter((record) => obstacles.some((each) => each === parse(record).obstacle));
+    if (cleared.length === 0) return;
+    await this.#db
+      .deleteFrom('readiness')
+      .where(isListed)
+      .where('record', 'in', [...new Set(cleared)])
+      .execute();
+  }
+
   async latest(repositoryId: string): Promise<{ readiness: Readiness; at: Date } | null> {
     const query = this.#db.selectFrom('readiness').select(['record', 'at']).where('repository_id', '=', repositoryId);
     const row = await query.executeTakeFirst();
-    return row ? { readiness: readinessSchema.parse(JSON.parse(row.record)), at: row.at } : null;
+    return row ? { readiness: parse(row.record), at: row.at } : null;
   }
+}
+
+function parse(record: string): Readiness {
+  return readinessSchema.parse(JSON.parse(record));
 }

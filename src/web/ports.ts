@@ -63,6 +63,8 @@ export interface DashboardHost {
   /** Checks whether the actor may use `/agent remember` and `/agent forget` in the repository. */
   mayChangeLessons(repositoryId: string, actor: Actor): Promise<ActionResult>;
   readiness(repositoryId: string): Promise<StoredReadiness>;
+  /** Asks GitHub for the App's repositories, unless that was just done. Returns a notice if the list may be incomplete. */
+  refreshRepositories(): Promise<ActionResult | null>;
   /** Returns the repositories sorted by name. Null selects all. */
   repositories(ids: readonly string[] | null): Promise<KnownRepository[]>;
   record(entry: AuditEntry): Promise<void>;

@@ -25,6 +25,7 @@ import { resolveLinks } from '../../workspace/tree-files.ts';
 import type { Address, GitHubApp, Repository } from './api/app.ts';
 import { apiErrorOf, orNull } from './api/errors.ts';
 import { Authorship, RANKS, rankOf } from './api/permissions.ts';
+import { noteObstacle } from './obstacles.ts';
 import { ensureComment } from './publish/comments.ts';
 import { Publisher, type PublisherDeps } from './publish/publisher.ts';
 import { historyOf } from './threads/request.ts';
@@ -131,8 +132,11 @@ export class EventContext<Deps extends EventDeps = GitHubDeps> {
     return this.#files;
   }
 
+  /** Also tells the dashboard whether the repository is archived, or its settings keep tasks from starting. */
   async settings(): Promise<SettingsResult> {
-    return resolveSettings(await this.agentFiles(), this.deps.operator);
+    const result = resolveSettings(await this.agentFiles(), this.deps.operator);
+    await noteObstacle(this.deps, await this.repository(), result);
+    return result;
   }
 
   /** Decides whether the sender may start work on an issue or a pull request, and records a refusal. */

@@ -41,7 +41,9 @@ const DIAGNOSIS_TONES: Record<Diagnosis['status'], Tone> = { ok: 'good', warning
 export async function showRepositoryList(deps: DashboardDeps, request: PageRequest): Promise<Response> {
   const { store, host } = deps;
   const { url, viewer } = request;
-  const frame = await loadFrame(deps, request);
+  // A maintainer's repositories were listed when they signed in.
+  const notice = viewer.isOperator ? await host.refreshRepositories() : null;
+  const frame = { ...(await loadFrame(deps, request)), notice };
   const all = await host.repositories(viewer.repositoryIds);
   const { items: shown, page, hasMore } = pageOf(all, url, REPOSITORIES_PER_PAGE);
   const activity = await new TaskList(store.db).activity(shown.map(({ id }) => id));
@@ -57,6 +59,7 @@ export async function showRepositoryList(deps: DashboardDeps, request: PageReque
   return renderDashboard(frame, {
     area: 'Repositories',
     title: 'Repositories',
+    status: 200,
     content: html`
       <div class="card panel">${rows.length > 0 ? html`<ul class="rows">${rows}</ul>` : empty('No repositories', advice)}</div>
       ${pager({ page, hasMore, href }, ['Previous', 'Next'])}`,

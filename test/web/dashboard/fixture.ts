@@ -39,6 +39,7 @@ export function usePages() {
         return fixture.answer;
       };
     }
+    dashboard.refreshRepositories = async () => null;
     dashboard.mayChangeLessons = async () => fixture.answer;
     const features = [learningPages, specialistPages];
     const routes = [dashboardRoutes({ ...deps, auth, host: dashboard, features, transcriptDays: 30 })];

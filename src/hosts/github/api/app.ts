@@ -129,18 +129,22 @@ export class GitHubApp {
     return grant && this.#open(installationId, grant);
   }
 
-  async #open(installationId: number, grant: Grant): Promise<Repository> {
-    const [{ id }] = grant.repositories;
+  /** Returns a client that can list an installation's repositories, and can read nothing but their metadata. */
+  async listingClient(installationId: number): Promise<Octokit> {
+    const request = { installation_id: installationId, permissions: { metadata: 'read' } } as const;
+    const mint = async (): Promise<string> => (await this.api.apps.createInstallationAccessToken(request)).data.token;
+    return this.#clientWith(installationId, new Tokens(await mint(), mint));
+  }
+
+  #clientWith(installationId: number, tokens: Tokens): Octokit {
     const limit = this.#limits.get(installationId) ?? { until: null };
     this.#limits.set(installationId, limit);
+    return createClient({ apiUrl: this.#urls.apiUrl, log: this.#log, authorize: (send) => tokens.use(send), limit });
+  }
 
-    const tokens = this.#tokensWith(installationId, grant);
-    const api = createClient({
-      apiUrl: this.#urls.apiUrl,
-      log: this.#log,
-      authorize: (send) => tokens.use(send),
-      limit,
-    });
+  async #open(installationId: number, grant: Grant): Promise<Repository> {
+    const [{ id }] = grant.repositories;
+    const api = this.#clientWith(installationId, this.#tokensWith(installationId, grant));
     const remotes: { read?: Remote; write?: Remote } = {};
     const remote = async (contents: 'read' | 'write'): Promise<Remote> => {
       if (remotes[contents]) return remotes[contents];

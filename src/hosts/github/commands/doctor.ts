@@ -41,7 +41,9 @@ export async function runDoctor(
   signal: AbortSignal,
 ): Promise<Decision> {
   const readiness = masked(await examine(repository, settings, deps, signal), deps.secrets);
-  await deps.store.readiness.save(repository.key, readiness);
+  // An obstacle is cleared before a check is queued, so one that is recorded now is newer than this result.
+  const last = await deps.store.readiness.latest(repository.key);
+  if (!last?.readiness.obstacle) await deps.store.readiness.save(repository.key, readiness);
   if (number === NO_ISSUE) return { type: 'ignore' };
   // A refused report is not kept for later, since each try would install, test and call the model again.
   const posting = ensureComment(new Publisher(repository, deps), number, `reply:${key}`, doctorReport(readiness));

@@ -50,10 +50,15 @@ export async function ifPermitted(
     context.deps.queue.nudge();
     return result;
   } catch (error) {
-    const block = explainBlock(error);
-    if (block) return refused(block);
-    if (isPermanent(error)) return REFUSALS.accessLost;
-    if (error instanceof TooEarly || apiErrorOf(error) || rateLimitOf(error)) return REFUSALS.outage;
-    throw error;
+    return refusalFor(error);
   }
+}
+
+/** Rethrows an error that did not come from GitHub. */
+export function refusalFor(error: unknown): ActionResult {
+  const block = explainBlock(error);
+  if (block) return refused(block);
+  if (isPermanent(error)) return REFUSALS.accessLost;
+  if (error instanceof TooEarly || apiErrorOf(error) || rateLimitOf(error)) return REFUSALS.outage;
+  throw error;
 }

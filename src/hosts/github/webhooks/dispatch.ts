@@ -51,6 +51,7 @@ const HANDLERS = new Map<EmitterWebhookEventName, Handler>([
   ['installation_repositories.removed', installations.onRepositoriesRemoved],
   ['repository.renamed', withContext(installations.onRepositoryRenamed)],
   ['repository.archived', withContext(installations.onRepositoryArchived)],
+  ['repository.unarchived', withContext(installations.onRepositoryUnarchived)],
   ['repository.deleted', withContext(installations.onRepositoryDeleted)],
   ['repository.transferred', withContext(installations.onRepositoryTransferred)],
 ]);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { EventContext, GitHubDeps } from '../context.ts';
+import { ARCHIVED, SUSPENDED } from '../obstacles.ts';
 import { cancelThread } from '../threads/steering.ts';
 import { parsePayload } from './payloads.ts';
 
@@ -19,19 +20,27 @@ const eventSchema = z.object({
 /** The App was installed, or given more repositories. */
 export async function onRepositoriesAdded(payload: unknown, { store }: GitHubDeps): Promise<void> {
   const { installation, repositories, repositories_added: added } = parsePayload(eventSchema, payload);
-  for (const { id, full_name: name } of [...repositories, ...added])
+  const listed = [...repositories, ...added];
+  for (const { id, full_name: name } of listed)
     await store.repositories.remember({ id, accountId: installation.id, name });
+  await store.readiness.clear(
+    listed.map(({ id }) => id),
+    ['suspended', 'no-access'],
+  );
 }
 
 export async function onSuspended(payload: unknown, deps: GitHubDeps): Promise<void> {
   const accountId = parsePayload(eventSchema, payload).installation.id;
-  for (const repository of await deps.store.repositories.ofAccount(accountId))
+  for (const repository of await deps.store.repositories.ofAccount(accountId)) {
+    await deps.store.readiness.save(repository, SUSPENDED);
     await cancelAll(repository, SUSPENDED_REASON, deps);
+  }
 }
 
 /** Reports the tasks that the suspension cancelled, which could not be done while it lasted. */
 export async function onUnsuspended(payload: unknown, { store, queue }: GitHubDeps): Promise<void> {
   const accountId = parsePayload(eventSchema, payload).installation.id;
+  await store.readiness.clear(await store.repositories.ofAccount(accountId), ['suspended']);
   for (const { id, thread, state } of await store.tasks.lastCancelled(accountId)) {
     if (state.stop?.cause !== 'gone' || state.stop.reason !== SUSPENDED_REASON) continue;
     await store.tasks.markReported(id, 0);
@@ -54,8 +63,13 @@ export function onRepositoryDeleted({ repositoryKey, deps }: EventContext): Prom
   return cancelAndPurge(repositoryKey, deps);
 }
 
-export function onRepositoryArchived({ repositoryKey, deps }: EventContext): Promise<void> {
-  return cancelAll(repositoryKey, 'The repository was archived.', deps);
+export async function onRepositoryArchived({ repositoryKey, deps }: EventContext): Promise<void> {
+  await deps.store.readiness.save(repositoryKey, ARCHIVED);
+  await cancelAll(repositoryKey, 'The repository was archived.', deps);
+}
+
+export function onRepositoryUnarchived({ repositoryKey, deps }: EventContext): Promise<void> {
+  return deps.store.readiness.clear([repositoryKey], ['archived']);
 }
 
 /** Repositories are stored by id, so only the stored name changes. Opening the repository updates it. */
