@@ -12,10 +12,11 @@ default_permissions:
   merge_queues: read # hear when a merge queue waits for the checks
   metadata: read # whether the sender has write access; GitHub requires it of every App
   pull_requests: write # open pull requests and answer reviews
+  statuses: read # a commit status of another CI that failed on its pull request
 
 # GitHub sends installation events to every App, and refuses a manifest that lists them.
 default_events:
-  - check_run # Retry and Re-run on one check
+  - check_run # Retry and Re-run on one check; another CI's check failing
   - check_suite # Re-run on all checks
   - issue_comment # /agent commands, mentions and answers, on issues and pull requests
   - issues # the label starts a task; removing it or closing the issue cancels one
@@ -24,4 +25,5 @@ default_events:
   - pull_request_review # a review that asks for changes, whose inline comments are then fetched
   - pull_request_review_comment # a mention in a review thread
   - repository # archiving, deleting or transferring cancels its tasks; a rename shows in the dashboard
+  - status # another CI's commit status failing
   - workflow_run # Actions failing on its pull request, or on a bot's update

@@ -22,11 +22,6 @@ export const REPLIES = {
       waiting > 0 && `Waiting for a worker: ${count(waiting, 'request')}.`,
       figures,
     ),
-  ciStillRed: (jobs: readonly string[], repairs: number): string =>
-    `CI still fails after ${count(repairs, 'repair')}, in ${jobs
-      .slice(0, 5)
-      .map((job) => code(job))
-      .join(', ')}. It needs a person now. To guide another attempt, comment \`/agent retry <your words>\`.`,
   lacksPermission: (names: readonly string[]): string =>
     `The App lacks write permission on ${names.map((name) => `\`${name}\``).join(', ')}. An owner must grant it in the installation's settings.`,
   noQuestion: 'Put the question after the command: `/agent ask <question>`.',

@@ -133,5 +133,6 @@ test('the App asks for these permissions and no more', () => {
     merge_queues: 'read',
     metadata: 'read',
     pull_requests: 'write',
+    statuses: 'read',
   });
 });

@@ -202,7 +202,7 @@ export const settingsSchema = z.strictObject({
   repair_updates: z
     .boolean()
     .default(false)
-    .describe('Repairs each Dependabot or Renovate pull request on which GitHub Actions fails, without being asked'),
+    .describe('Repairs each Dependabot or Renovate pull request on which CI fails, without being asked'),
   update_bots: z
     .array(text.max(100))
     .max(20)

@@ -1,7 +1,7 @@
 import { settingsSchema } from '../../../src/core/task/settings.ts';
 import { TooEarly } from '../../../src/hosts/github/api/lag.ts';
+import { ensureDelivered } from '../../../src/hosts/github/ci/repair.ts';
 import { reservePullSlot } from '../../../src/hosts/github/threads/steering.ts';
-import { ensureDelivered } from '../../../src/hosts/github/webhooks/ci-events.ts';
 import { Links } from '../../../src/store/links.ts';
 import { createTask, useStore, withState } from '../../store/database.ts';
 

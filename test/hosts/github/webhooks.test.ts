@@ -1,7 +1,8 @@
 import { createHmac } from 'node:crypto';
 import { pino } from 'pino';
+import { failingPart } from '../../../src/hosts/github/ci/actions.ts';
+import { needsPerson, saysEnough } from '../../../src/hosts/github/ci/wording.ts';
 import { nextSchedule } from '../../../src/hosts/github/reconcile.ts';
-import { failingPart } from '../../../src/hosts/github/webhooks/ci-events.ts';
 import { handleDelivery } from '../../../src/hosts/github/webhooks/dispatch.ts';
 import { createReceiver } from '../../../src/hosts/github/webhooks/receive.ts';
 import { Queue } from '../../../src/store/queue.ts';
@@ -56,6 +57,23 @@ test('in a burst, each relevant delivery is stored with one job, however often i
     .where('id', '=', 'a')
     .execute();
   expect([(await held.store.inbox.unhandledDeliveries()).sort(), await queue.pending()]).toEqual([['a', 'b'], 2]);
+});
+
+test('a check that waits for a person is known by its name', () => {
+  const forPeople = ['license/cla', 'EasyCLA', 'DCO', 'policy-bot: main', 'Semantic Pull Request', 'WIP'];
+  const forCode = ['clang-tidy', 'approval-tests', 'reviewdog', 'license-headers', 'ci/circleci: build'];
+  expect([...forPeople, ...forCode].filter(needsPerson)).toEqual(forPeople);
+});
+
+test.each([
+  ['ci/circleci: build', 'Your tests failed on CircleCI', false],
+  ['buildkite/app', 'Build #123 failed (3 minutes, 2 seconds)', false],
+  ['continuous-integration/jenkins/pr-head', 'This commit cannot be built', false],
+  ['main', '**[View the CircleCI workflow](https://ci.example/a/b)**\n* <b>Failed</b> https://ci.example/c', false],
+  ['lint', 'Lint failed: acc is restricted', true],
+  ['codecov/patch', '78.00% of diff hit (target 80.00%)', true],
+])('whether %s says enough with "%s"', (name, text, expected) => {
+  expect(saysEnough(name, text)).toBe(expected);
 });
 
 const ENVELOPE = { installation: { id: 1 }, repository: { id: 7 } };

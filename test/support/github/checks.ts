@@ -2,6 +2,7 @@
 import { APP, byId, Counted, demand, found, nextId, now, refusal, routes } from './basics.ts';
 import * as accountJson from './json/accounts.ts';
 import * as checkJson from './json/checks.ts';
+import { commit } from './json/commits.ts';
 
 const CONCLUSIONS = ['success', 'failure', 'neutral', 'cancelled', 'skipped', 'timed_out', 'action_required'];
 const bytes = (text) => Buffer.byteLength(text ?? '');
@@ -75,6 +76,19 @@ export function createCheck(repo, app, fields) {
   return apply(repo, run, fields);
 }
 
+export function createStatus(repo, sender, fields) {
+  const [id, sha] = [nextId(), found(repo.git.resolve(fields.sha))];
+  demand((fields.description ?? '').length <= 140, 'description is too long (maximum is 140 characters)');
+  const shared = { id, context: 'default', description: null, target_url: null, avatar_url: null, ...fields, sha };
+  const times = { created_at: now(), updated_at: now() };
+  const creator = accountJson.user(repo.github, sender);
+  repo.statuses.push({ ...shared, ...times, creator, node_id: `S_${id}`, url: `${repo.api}/statuses/${sha}` });
+  const name = repo.branchAt(sha);
+  const branches = name ? [{ name, commit: { sha, url: `${repo.api}/commits/${sha}` }, protected: false }] : [];
+  repo.emit('status', sender, { ...shared, ...times, name: repo.fullName, commit: commit(repo, sha), branches });
+  return repo.statuses.at(-1);
+}
+
 /** Newest first; unless asked for all, only the newest of each name, which is what GitHub shows. */
 export function shownChecks(runs, query = {}) {
   const isLatest = (run) => run === runs.findLast((other) => other.name === run.name && other.suite === run.suite);
@@ -131,24 +145,7 @@ export const checkRoutes = [
       ),
   }),
   ...routes('statuses', {
-    'POST /statuses/:sha': ({ repo, sender, sha, body }) => {
-      const id = nextId();
-      repo.statuses.push({
-        id,
-        sha: found(repo.git.resolve(sha)),
-        node_id: `S_${id}`,
-        url: `${repo.api}/statuses/${sha}`,
-        context: 'default',
-        description: null,
-        target_url: null,
-        avatar_url: null,
-        creator: accountJson.user(repo.github, sender),
-        created_at: now(),
-        updated_at: now(),
-        ...body,
-      });
-      return repo.statuses.at(-1);
-    },
+    'POST /statuses/:sha': ({ repo, sender, sha, body }) => createStatus(repo, sender, { ...body, sha }),
     'GET /commits/*ref/statuses': statusesAt,
     'GET /commits/*ref/status': ({ repo, ref }) => {
       const statuses = statusesAt({ repo, ref }).filter(

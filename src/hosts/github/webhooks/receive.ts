@@ -10,6 +10,7 @@ import type { Job, Queue } from '../../../store/queue.ts';
 import type { Store } from '../../../store/store.ts';
 import type { WebhookDelivery, WebhookResult } from '../../../web/ports.ts';
 import type { GitHubApp } from '../api/app.ts';
+import { ACTIONS_APP, FAILED_STATES } from '../ci/checks.ts';
 import { mayMention } from '../commands/mention.ts';
 import { findCommand } from '../commands/parse.ts';
 import { EVENTS, jobFor } from './dispatch.ts';
@@ -24,6 +25,10 @@ const summarySchema = z.object({
   issue: z.object({ number: z.number().optional(), labels: z.array(z.unknown()).optional() }).optional(),
   comment: z.object({ body: z.string().nullish() }).optional(),
   workflow_run: z.object({ conclusion: z.string().nullable() }).optional(),
+  check_run: z
+    .object({ conclusion: z.string().nullish(), app: z.object({ slug: z.string().optional() }).nullish() })
+    .optional(),
+  state: z.string().optional(),
 });
 
 type Summary = z.infer<typeof summarySchema>;
@@ -114,7 +119,7 @@ export function parseJson(text: string): unknown {
 /** Most of an organisation's webhooks are irrelevant, and are never stored. */
 async function isRelevant(event: string, summary: Summary, deps: Omit<ReceiverDeps, 'secret'>): Promise<boolean> {
   const { allowedOwners } = deps;
-  const { action, sender, installation, repository, issue, workflow_run: run } = summary;
+  const { action, sender, installation, repository, issue } = summary;
   const owner = repository?.owner?.login.toLowerCase() ?? '';
   if (!installation) return false;
   // Keep installation events from any owner: they start nothing, and a former owner must be able to have data purged.
@@ -123,8 +128,14 @@ async function isRelevant(event: string, summary: Summary, deps: Omit<ReceiverDe
   if (event === 'issue_comment' || event === 'pull_request_review_comment')
     return action === 'created' && !isBot(sender) && mayBeForRedgreen(summary, deps);
   if (event === 'pull_request_review' || (event === 'pull_request' && action === 'labeled')) return !isBot(sender);
-  if (event === 'workflow_run') return run?.conclusion === 'failure';
+  if (['workflow_run', 'check_run', 'status'].includes(event)) return isCiFailureOrClick(summary);
   return event !== 'issues' || action !== 'opened' || Boolean(issue?.labels?.length);
+}
+
+/** Redgreen's own buttons also send `check_run` events. A check run of Actions is handled with its workflow. */
+function isCiFailureOrClick({ action, workflow_run: workflow, check_run: check, state = '' }: Summary): boolean {
+  if (check) return action !== 'completed' || (check.conclusion === 'failure' && check.app?.slug !== ACTIONS_APP);
+  return workflow ? workflow.conclusion === 'failure' : FAILED_STATES.includes(state);
 }
 
 /** Whether a comment holds a command or the App's name, or is made where a task waits for an answer. */

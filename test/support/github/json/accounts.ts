@@ -13,6 +13,7 @@ const EVENTS = [
   'pull_request_review_comment',
   'push',
   'repository',
+  'status',
   'workflow_run',
 ];
 
@@ -78,7 +79,7 @@ export const app = (github, { id, slug } = APP) => ({
   updated_at: EPOCH,
 });
 
-export const installation = (github, { id, owner }) => ({
+export const installation = (github, { id, owner, suspended }) => ({
   id,
   app_id: APP.id,
   app_slug: APP.slug,
@@ -90,8 +91,8 @@ export const installation = (github, { id, owner }) => ({
   permissions: PERMISSIONS,
   events: EVENTS,
   single_file_name: null,
-  suspended_by: null,
-  suspended_at: null,
+  suspended_by: suspended ? user(github, account('operator')) : null,
+  suspended_at: suspended ? EPOCH : null,
   access_tokens_url: `${github.api}/app/installations/${id}/access_tokens`,
   repositories_url: `${github.api}/installation/repositories`,
   html_url: `${github.url}/settings/installations/${id}`,
