@@ -109,3 +109,8 @@ function maskText(text: string, secrets: readonly string[]): string {
   });
   return lines.join('\n');
 }
+
+/** Whether a secret may have been masked in the text. */
+export function hasMask(text: string): boolean {
+  return text.includes(MASK);
+}

@@ -110,6 +110,16 @@ export function fenced(text: string, limit: number, language = 'text'): string {
   return fit(limit, (bytes) => fence(headAndTail(fullText, bytes), language));
 }
 
+/**
+ * A patch that can be copied and applied, or null if showing it safely would alter it. An empty line ends it, since
+ * copying a block drops its last line break.
+ */
+export function wholePatch(patch: string): string | null {
+  // U+FFFD stands for bytes that were not UTF-8.
+  const isUnaltered = breakBacktickRuns(spellOut(masked(patch, []))) === patch && !/[\r\uFFFD]/.test(patch);
+  return isUnaltered ? fence(patch, 'diff') : null;
+}
+
 function fence(content: string, language: string): string {
   const ticks = '`'.repeat(Math.max(longestRun(content) + 1, 3));
   return `${ticks}${ACTIVE_LANGUAGE.test(language) ? 'text' : language}\n${content}\n${ticks}`;

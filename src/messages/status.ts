@@ -1,13 +1,14 @@
 import { repairsUpdate } from '../core/task/state.ts';
 import type { Progress, ProgressStep } from '../core/task/task.ts';
 import { paragraphs, shortSha } from '../lib/format.ts';
+import { commentHints } from './action-hints.ts';
 import { unreadNotice } from './attachments.ts';
 import { billTable, describeBill, describeUse, unpricedNotice } from './cost.ts';
 import { isUnproven } from './evidence.ts';
 import { shownSteps } from './plan.ts';
 import { offerRecipe } from './recipe.ts';
 import { bullets, folded, phrase } from './safe-markdown.ts';
-import { commentHints, describeStop } from './stop.ts';
+import { describeStop } from './stop.ts';
 
 const MARKS: Record<ProgressStep['status'], string> = {
   due: '○',

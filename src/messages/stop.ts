@@ -1,59 +1,28 @@
-import { isMeasured, type Kind, onlyAnswers } from '../core/task/routes.ts';
+// What each kind of stop says: its cause, its details and the next step.
+import type { Failure } from '../core/task/evidence.ts';
+import { isMeasured } from '../core/task/routes.ts';
 import { type State, standingChallenges } from '../core/task/state.ts';
 import type { FailureReason, Stop } from '../core/task/stop.ts';
 import type { Progress } from '../core/task/task.ts';
 import { count, paragraphs, shortSha } from '../lib/format.ts';
-import { budgetRemedy, describeBill, describeUse } from './cost.ts';
-import { describeEvidence } from './evidence.ts';
-import { detailAttemptFailure, summariseAttemptFailure } from './findings.ts';
+import type { ActionHints } from './action-hints.ts';
+import { suggestNextStep } from './advice.ts';
+import { budgetRemedy, describeUse } from './cost.ts';
+import { detailAttemptFailure } from './findings.ts';
 import { describePlan } from './plan.ts';
-import { code, fenced, folded, phrase, prose } from './safe-markdown.ts';
+import { code, fenced, phrase, prose } from './safe-markdown.ts';
+import { testsTried, whatWasTried } from './tried.ts';
 
-const COMMENT_HINTS: ActionHints = {
-  retry: 'comment `/agent retry`',
-  guide: 'comment `/agent retry <guidance>`',
-  answer: 'just reply here, or comment `/agent retry <guidance>`',
-  approve: 'comment `/agent approve`',
-  publish: 'comment `/agent publish`',
-};
-export const PROMPT_HINTS: ActionHints = {
-  retry: 'press Enter',
-  guide: 'type your reply',
-  approve: 'type `yes`',
-  publish: null,
-};
-export const RERUN_HINTS: ActionHints = {
-  retry: 'run the command again',
-  guide: 'run the command again with more detail',
-  approve: 'run the command in a terminal',
-  publish: null,
-};
-const MAX_DIFF_BYTES = 40_000;
+const SETBACKS: readonly Stop['cause'][] = [
+  ...(['attempts', 'same-tree', 'syntax', 'same-failure', 'refused', 'deadlock', 'blocked'] as const),
+  ...(['not-reproduced', 'untestable', 'environment', 'errored', 'budget'] as const),
+];
 const CANCELLATIONS = {
   stopped: 'Stopped on request.',
   closed: 'Cancelled, since this was closed.',
   unlabelled: 'Cancelled, since the label was removed.',
   replaced: 'Replaced by a newer request.',
 };
-const MAX_LISTED_ATTEMPTS = 10;
-
-/** How a person acts on a stopped task, which differs between a comment and a terminal. */
-export interface ActionHints {
-  /** Each phrase completes a sentence such as "To continue, …". */
-  readonly retry: string;
-  readonly guide: string;
-  /** How to answer a question, where that is easier than giving guidance. */
-  readonly answer?: string;
-  readonly approve: string;
-  /** Null where nothing can be published. */
-  readonly publish: string | null;
-}
-
-/** `/agent retry` applies to an issue's main task, so a question is asked again by its own command. */
-export function commentHints(kind: Kind | null): ActionHints {
-  const again = 'mention Redgreen again, or comment `/agent ask <your question>`';
-  return onlyAnswers(kind) ? { ...COMMENT_HINTS, retry: again, guide: again } : COMMENT_HINTS;
-}
 
 interface StopText {
   /** The cause, in a sentence. */
@@ -63,53 +32,23 @@ interface StopText {
   readonly next: string;
 }
 
-/** Whether this stop needs its own comment. A cancellation or a timed wait does not, since nobody has to act on it. */
-export function needsNotice({ cause }: Stop): boolean {
-  return !['stopped', 'closed', 'unlabelled', 'replaced', 'gone', 'time'].includes(cause);
-}
-
-/**
- * `diff` is that of the task's latest change. It is shown where a person must judge the change or may want it. `page` is
- * the address of the task on the dashboard.
- */
-export function stopNotice(
-  progress: Progress,
-  stop: Stop,
-  hints: ActionHints,
-  diff: string,
-  page: string | null = null,
-): string {
-  const { headline, detail, next } = describeStop(progress, stop, hints);
-  const { state } = progress.task;
-  const patch = diff && fenced(diff, MAX_DIFF_BYTES, 'diff');
-  const mayPublish =
-    progress.publishable && hints.publish && stop.cause !== 'push-approval' && stop.cause !== 'refused';
-  return paragraphs(
-    `**${headline}**`,
-    detail,
-    stop.cause === 'push-approval' &&
-      paragraphs(describeEvidence(state, state.candidate?.change.tree ?? ''), cutWarning(diff, page), patch),
-    patch && state.status === 'failed' && folded('The last change', patch),
-    next,
-    mayPublish && `To open the best attempt as a draft with its current check results, ${hints.publish}.`,
-    progress.bill.calls > 0 && `<sub>${describeBill(progress.bill)}</sub>`,
-  );
-}
-
-/** Measures the rendered diff, since masking secrets and spelling out characters change its size. */
-function cutWarning(diff: string, page: string | null): string | null {
-  if (Buffer.byteLength(fenced(diff, Number.MAX_SAFE_INTEGER, 'diff')) <= MAX_DIFF_BYTES) return null;
-  const place = page ? `[the task's page](${page})` : "the task's page of the dashboard";
-  return `**The diff is too long for a comment, so its middle is not shown.** Read all of it on ${place} before you approve.`;
-}
-
 const BY_TEST = { verb: 'write a test for', example: 'the exact input and the expected result' };
 const BY_MEASUREMENT = { verb: 'measure', example: 'the command, and what it printed' };
+const proofOf = ({ kind }: State): typeof BY_TEST => (isMeasured(kind) ? BY_MEASUREMENT : BY_TEST);
+
+/** Whether the work itself did not succeed. A task that only waits for a turn, an answer or an approval has not failed. */
+export function isSetback({ cause }: Stop): boolean {
+  return SETBACKS.includes(cause);
+}
 
 export function describeStop(progress: Progress, stop: Stop, hints: ActionHints): StopText {
+  const text = describeCause(progress, stop, hints);
+  return isSetback(stop) ? { ...text, detail: paragraphs(text.detail, whatWasTried(progress.task.state)) } : text;
+}
+
+function describeCause(progress: Progress, stop: Stop, hints: ActionHints): StopText {
   const { state } = progress.task;
   const again = `To continue, ${hints.retry}.`;
-  const proof = isMeasured(state.kind) ? BY_MEASUREMENT : BY_TEST;
   switch (stop.cause) {
     case 'question':
       return {
@@ -118,17 +57,10 @@ export function describeStop(progress: Progress, stop: Stop, hints: ActionHints)
         next: `To answer, ${hints.answer ?? hints.guide}.`,
       };
     case 'not-reproduced':
-      return {
-        headline: `Redgreen could not reproduce this on ${shortSha(state.pins?.base ?? '')}.`,
-        detail: paragraphs(
-          phrase(stop.failure.summary, 1000),
-          stop.failure.detail && `The test that it tried:\n\n${fenced(stop.failure.detail, 8000, 'diff')}`,
-        ),
-        next: `It may be fixed already. If not, ${hints.guide} with ${proof.example}.`,
-      };
+      return describeNotReproduced(state, stop.failure, hints);
     case 'untestable':
       return {
-        headline: `Redgreen cannot ${proof.verb} this, and the repository requires proof.`,
+        headline: `Redgreen cannot ${proofOf(state).verb} this, and the repository requires proof.`,
         detail: prose(stop.reason, 2000),
         next: `To suggest a way to test it, ${hints.guide}. Or set \`proof: preferred\` in \`agent.yml\`, and ${hints.retry}.`,
       };
@@ -156,6 +88,7 @@ export function describeStop(progress: Progress, stop: Stop, hints: ActionHints)
     case 'budget':
       return {
         headline: `The budget is used up: ${describeUse(stop.overrun)}.`,
+        detail: describeReach(progress),
         next: `${budgetRemedy(stop.overrun)} To continue${stop.overrun.scope === 'task' ? ' with a fresh budget' : ''}, ${hints.retry}.`,
       };
     case 'plan-approval':
@@ -219,6 +152,26 @@ export function describeStop(progress: Progress, stop: Stop, hints: ActionHints)
   }
 }
 
+function describeNotReproduced(state: State, failure: Failure, hints: ActionHints): StopText {
+  return {
+    headline: `Redgreen could not reproduce this on ${shortSha(state.pins?.base ?? '')}.`,
+    detail: paragraphs(
+      testsTried(failure) ?? phrase(failure.summary, 1000),
+      failure.detail && `The last test that it tried:\n\n${fenced(failure.detail, 8000, 'diff')}`,
+    ),
+    // A test that could not be used shows nothing about the code.
+    next: `${failure.type === 'patch' ? 'To try again' : 'It may be fixed already. If not'}, ${hints.guide} with ${proofOf(state).example}.`,
+  };
+}
+
+function describeReach({ steps, task: { state } }: Progress): string | undefined {
+  const stage = steps.find(({ status }) => status === 'due')?.stage;
+  const isUntried = state.attempts.length === 0 && !state.candidate;
+  return stage && isUntried
+    ? `It stopped before it had made a change, with the ${stage} stage still to finish.`
+    : undefined;
+}
+
 function describePushApproval(state: State, hints: ActionHints): StopText {
   return {
     headline: state.publishing
@@ -253,11 +206,7 @@ export function latestChange({ pins, candidate, attempts }: State): { from: stri
   return pins && to ? { from: pins.startTree, to } : null;
 }
 
-export function describeFailure(
-  { task: { state }, attempt }: Progress,
-  stop: FailureReason,
-  hints: ActionHints,
-): StopText {
+function describeFailure({ task: { state }, attempt }: Progress, stop: FailureReason, hints: ActionHints): StopText {
   if (stop.cause === 'refused') {
     const { summary, detail } = stop.failure;
     return {
@@ -275,36 +224,7 @@ export function describeFailure(
   const last = state.attempts.at(-1);
   return {
     headline: `${causes[stop.cause]}, and nothing was pushed.`,
-    detail: paragraphs(last && detailAttemptFailure(last.cause), `What was tried:\n${whatWasTried(state)}`),
+    detail: last && detailAttemptFailure(last.cause),
     next: suggestNextStep(state, stop, hints),
   };
-}
-
-function whatWasTried({ attempts }: State): string {
-  const lines = attempts.slice(-MAX_LISTED_ATTEMPTS).map(({ candidate, cause, reflection }, i) => {
-    const tried = candidate ? `${phrase(candidate.change.title)}. ` : '';
-    return `${i + 1}. ${tried}${summariseAttemptFailure(cause)}${reflection ? ` Likely cause: ${phrase(reflection, 600)}` : ''}`;
-  });
-  return lines.join('\n');
-}
-
-function suggestNextStep(
-  { attempts, triage, notes, measurement }: State,
-  stop: FailureReason,
-  hints: ActionHints,
-): string {
-  const cause = attempts.at(-1)?.cause;
-  if (cause?.type === 'objections')
-    return `${attempts.at(-1)?.candidate?.readBack?.isAlone ? 'The document opens' : 'The tests pass'}, but the objection is unresolved. To say how to resolve it, ${hints.guide}.`;
-  if (measurement) return `To suggest another approach, or to say what else may change, ${hints.guide}.`;
-  if (cause?.type === 'failure' && cause.failure.type === 'patch') {
-    return `The change kept breaking a rule. If the work needs that, raise the limits or widen the scope in \`agent.yml\`, or do that part by hand. Then ${hints.retry}.`;
-  }
-  if (stop.cause === 'syntax')
-    return `This model struggles with these files. Choose a stronger one, then ${hints.retry}.`;
-  if (stop.cause === 'attempts' && triage?.difficulty === 'hard')
-    return 'This may be too much for one change. Split it into smaller issues.';
-  const [file] = notes.located;
-  const likeliest = [file?.definitions[0]?.name, file?.path].flatMap((name) => (name ? code(name) : [])).join(' in ');
-  return `Narrow it down: ${hints.guide}, naming the function to change${likeliest && ` (the likeliest place is ${likeliest})`}.`;
 }

@@ -25,6 +25,9 @@ test('a task that fails says what it tried and what to do, and its best attempt 
   expect(issue.botComments.at(-1)).toMatch(
     /2 attempts failed.*First idea.*Only a comment changed.*Second idea.*Narrow it down.*\/agent publish.*tokens/s,
   );
+  expect(issue.botComments.at(-1)).toContain(`the likeliest place is \`${shell.source}\``);
+  const [, patch] = /The failing test.*?```diff\n(.*?)\n```/s.exec(issue.botComments.at(-1));
+  expect(patch.match(/^diff .*/gm)).toEqual([`diff --git a/${shell.testFile} b/${shell.testFile}`]);
   expect(repo.botPushes).toEqual([]);
 
   await answerTo(issue, '/agent publish', app);

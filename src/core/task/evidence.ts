@@ -105,6 +105,8 @@ export const failureSchema = z.object({
   tests: z.array(z.string()).optional(),
   /** The functions that guided mode rewrote without success, so that the next attempt tries others. */
   tried: z.array(z.string()).optional(),
+  /** The tests that `reproduce` submitted, oldest first: what their author said of each, and why it was of no use. */
+  submissions: z.array(z.object({ summary: z.string(), reason: z.string() })).optional(),
 });
 export type Failure = z.infer<typeof failureSchema>;
 

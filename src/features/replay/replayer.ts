@@ -1,6 +1,7 @@
 import { paragraphs } from '../../lib/format.ts';
 import { redact } from '../../lib/redact.ts';
-import { describeStop, RERUN_HINTS } from '../../messages/stop.ts';
+import { RERUN_HINTS } from '../../messages/action-hints.ts';
+import { describeStop } from '../../messages/stop.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
 import type { LearningDeps } from '../learning/context.ts';
 import { type AttemptOptions, type AttemptResult, attempt } from './attempt.ts';

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Event } from '../../core/pipeline/apply.ts';
 import { awaitsApproval } from '../../core/pipeline/commands.ts';
 import type { RunnerDeps } from '../../core/runner/deps.ts';
+import { failingTestPatch } from '../../core/runner/failing-test.ts';
 import { Runner } from '../../core/runner/runner.ts';
 import type { Measurement } from '../../core/task/measurements/index.ts';
 import { type Kind, MODEL_STAGES } from '../../core/task/routes.ts';
@@ -11,18 +12,13 @@ import { isActive, type State, type Status } from '../../core/task/state.ts';
 import type { Brief, Progress, Task } from '../../core/task/task.ts';
 import { plannedProject } from '../../environment/plan.ts';
 import { masked, redact } from '../../lib/redact.ts';
+import { type ActionHints, PROMPT_HINTS, RERUN_HINTS } from '../../messages/action-hints.ts';
 import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
 import { dryRun, localSuccess } from '../../messages/local-result.ts';
 import { describeMeasurement } from '../../messages/measurements/index.ts';
 import { previewRoute } from '../../messages/plan.ts';
-import {
-  type ActionHints,
-  describeStop,
-  latestChange,
-  PROMPT_HINTS,
-  RERUN_HINTS,
-  stopNotice,
-} from '../../messages/stop.ts';
+import { describeStop, latestChange } from '../../messages/stop.ts';
+import { stopNotice } from '../../messages/stop-notice.ts';
 import { TerminalHost } from './host.ts';
 import type { LocalRepository } from './local-repository.ts';
 import { Screen, toPlainText } from './screen.ts';
@@ -57,7 +53,7 @@ export async function fixLocally(request: LocalRequest, deps: RunnerDeps, signal
       continue;
     }
     const hints = canAnswer(task) ? PROMPT_HINTS : RERUN_HINTS;
-    const message = await describe(await runner.progress(task), hints, runner, deps.secrets);
+    const message = await describe(await runner.progress(task), hints, runner, deps);
     (task.state.status === 'succeeded' && !request.isJson ? process.stdout : process.stderr).write(`\n${message}\n`);
     const event = await nextEvent(task, signal);
     if (!event) break;
@@ -101,14 +97,15 @@ async function describe(
   progress: Progress,
   hints: ActionHints,
   runner: Runner,
-  secrets: readonly string[],
+  { mirrors, secrets }: RunnerDeps,
 ): Promise<string> {
   const { state } = progress.task;
   const change = latestChange(state);
   const diff = change && state.stop ? await runner.diff(progress.task, change.from, change.to) : '';
-  const shown = masked({ progress, diff }, secrets);
+  const test = await failingTestPatch(state, mirrors.of(progress.task.repositoryId));
+  const shown = masked({ progress, patches: { change: diff, test } }, secrets);
   const { stop } = shown.progress.task.state;
-  return toPlainText(stop ? stopNotice(shown.progress, stop, hints, shown.diff) : localSuccess(shown.progress));
+  return toPlainText(stop ? stopNotice(shown.progress, stop, hints, shown.patches) : localSuccess(shown.progress));
 }
 
 function toJson(progress: Progress): Record<string, unknown> {

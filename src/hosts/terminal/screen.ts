@@ -29,7 +29,11 @@ export function toPlainText(text: string): string {
   const parts = mapSource(
     markdown,
     nodesOf(markdown.tree, 'code', 'inlineCode'),
-    (node) => spellOut(node.type === 'code' ? node.value.replaceAll(/(?<=^|\n)/g, '    ') : sourceOf(markdown, node)),
+    (node) => {
+      if (node.type !== 'code') return spellOut(sourceOf(markdown, node));
+      // A patch is not indented, so that it can be copied and applied.
+      return spellOut(node.lang === 'diff' ? node.value : node.value.replaceAll(/(?<=^|\n)/g, '    '));
+    },
     (around) => visible(around).replaceAll(MARKUP, (found, escaped?: string) => escaped ?? ENTITIES[found] ?? ''),
   );
   return parts.join('').trim();

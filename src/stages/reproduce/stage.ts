@@ -3,6 +3,7 @@ import { charBudget } from '../../agent/sections.ts';
 import { readIssue } from '../../codemap/issue.ts';
 import { snippetOf } from '../../codemap/snippet.ts';
 import { defineStage, type StageContext } from '../../core/runner/stage.ts';
+import type { Failure } from '../../core/task/evidence.ts';
 import { failed, type Outcome, passed, type Reproduction } from '../../core/task/outcome.ts';
 import { isMeasured } from '../../core/task/routes.ts';
 import { pinsOf } from '../../core/task/state.ts';
@@ -67,7 +68,9 @@ export async function reproduceWith(
 
 function conclude(testAttempt: TestAttempt): Outcome<Reproduction> {
   if (isConclusive(testAttempt)) return passed(testAttempt);
-  return failed({ type: 'assertion', summary: testAttempt.reason, detail: testAttempt.detail });
+  const { status, reason, detail, submissions } = testAttempt;
+  const type = status === 'green' ? 'assertion' : 'patch';
+  return failed({ type, summary: reason, detail, ...(submissions && { submissions }) });
 }
 
 export function isConclusive(testAttempt: TestAttempt): testAttempt is Reproduction {
@@ -80,6 +83,7 @@ export async function writeTestsWithTools(context: StageContext, examples: Examp
   const policy = (path: string): string | null =>
     mayHoldTests(workspace.project, path) ? null : 'This stage writes only tests and their fixtures.';
   const testAttempts: TestAttempt[] = [];
+  const submissions: NonNullable<Failure['submissions']> = [];
   const outcome = await ask(context, {
     ...withOtherKinds(state, [new URL('prompt.md', import.meta.url)]),
     sections: [
@@ -97,12 +101,20 @@ export async function writeTestsWithTools(context: StageContext, examples: Examp
       const testAttempt = withoutRun(state, submitted) ?? (await checkSubmission(context, workspace, submitted.files));
       if ('omissions' in testAttempt) return askToCorrect(testAttempt);
       testAttempts.push(testAttempt);
+      if (!isConclusive(testAttempt)) submissions.push({ summary: submitted.summary, reason: testAttempt.reason });
       return objection(testAttempts);
     },
   });
   const testAttempt = testAttempts.at(-1);
+  const rejected = submissions.at(-1);
+  if (outcome.status === 'errored' && rejected)
+    return {
+      ...outcome,
+      reason: `${outcome.reason}\n\nThe last test that it submitted was of no use: ${rejected.reason}`,
+    };
   if (outcome.status !== 'passed') return outcome;
   if (!testAttempt) throw new Error('A result was accepted without running its tests.');
+  if (!isConclusive(testAttempt)) return passed({ ...testAttempt, submissions });
   return passed(testAttempt.status === 'red' ? { ...testAttempt, summary: outcome.output.summary } : testAttempt);
 }
 
@@ -138,7 +150,11 @@ function objection(testAttempts: readonly TestAttempt[]): string | null {
 }
 
 export type TestAttempt =
-  Reproduction | { readonly status: 'green' | 'unusable'; readonly reason: string; readonly detail: string };
+  | Reproduction
+  | ({ readonly status: 'green' | 'unusable'; readonly reason: string; readonly detail: string } & Pick<
+      Failure,
+      'submissions'
+    >);
 
 /** Runs the test hunks of a tree on the base commit, and freezes them if they are red. Its other edits are dropped. */
 export async function tryTests(context: StageContext, project: Project, edited: string): Promise<TestAttempt> {
@@ -149,7 +165,8 @@ export async function tryTests(context: StageContext, project: Project, edited: 
   const detail = await trees.diff(startTree, tree);
   const problems =
     changes.length > 0 ? await findViolations(context, { tree, declaredTests: [] }, SAFETY_RULES) : [NO_TEST];
-  if (problems.length > 0) return { status: 'unusable', reason: problems.join('\n'), detail };
+  // The detail can end up in a comment, and what the guard refuses may hold a secret.
+  if (problems.length > 0) return { status: 'unusable', reason: problems.join('\n'), detail: '' };
 
   const onBase = await tryOnBase(context, changes);
   if (onBase.status !== 'red') {

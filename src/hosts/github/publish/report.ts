@@ -1,15 +1,18 @@
+import { failingTestPatch } from '../../../core/runner/failing-test.ts';
 import type { Runner } from '../../../core/runner/runner.ts';
 import { onlyAnswers } from '../../../core/task/routes.ts';
 import { mentionAsksFor, type State } from '../../../core/task/state.ts';
 import type { Progress } from '../../../core/task/task.ts';
 import { paragraphs } from '../../../lib/format.ts';
+import { commentHints } from '../../../messages/action-hints.ts';
 import { unreadNotice } from '../../../messages/attachments.ts';
 import { checkOutput } from '../../../messages/check-run.ts';
 import { CONVERSATION } from '../../../messages/conversation.ts';
 import { threadReply } from '../../../messages/replies.ts';
 import { prose } from '../../../messages/safe-markdown.ts';
 import { statusComment } from '../../../messages/status.ts';
-import { commentHints, latestChange, needsNotice, stopNotice } from '../../../messages/stop.ts';
+import { latestChange } from '../../../messages/stop.ts';
+import { needsNotice, stopNotice } from '../../../messages/stop-notice.ts';
 import type { Links } from '../../../store/links.ts';
 import { taskUrl } from '../../../web/ports.ts';
 import type { Mirror } from '../../../workspace/mirror.ts';
@@ -138,7 +141,8 @@ async function notice({ publisher, runner, mirror, origin, progress }: ReportInp
   const change = latestChange(state);
   const isInMirror = change && (await mirror.history.has(change.to));
   const diff = isInMirror ? await runner.diff(progress.task, change.from, change.to) : '';
+  const patches = publisher.mask({ change: diff, test: await failingTestPatch(state, mirror) });
   const page = taskUrl(publisher.deps.publicUrl, id);
-  const text = stopNotice(progress, state.stop, commentHints(state.kind), publisher.mask(diff), page);
+  const text = stopNotice(progress, state.stop, commentHints(state.kind), patches, page);
   await ensureComment(publisher, origin.number, `notice:${id}:${state.stops}`, text);
 }
