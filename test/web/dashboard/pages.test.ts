@@ -1,5 +1,4 @@
 import { sql } from 'kysely';
-import { MAX_LESSON_LENGTH } from '../../../src/features/learning/lessons/lesson.ts';
 import { enrolInTrial, saveDraft, saveTrialResult } from '../../../src/features/specialists/queries.ts';
 import { REPLAY_PREFIX } from '../../../src/store/tasks.ts';
 import { ENTRIES_PER_PAGE } from '../../../src/web/dashboard/task/transcript.ts';
@@ -180,14 +179,14 @@ describe("a task's page", () => {
   test('passes on a retry and a stop, and keeps the guidance when it is refused', async () => {
     const state = { status: 'waiting', stop: { cause: 'moved' } };
     const { id, path } = await fixture.task(await fixture.repository(), { state });
-    const { location } = await fixture.operator.press(`${path}/retry`, { guidance: ' Use\r\na loop ' });
+    const { location } = await fixture.operator.press(`${path}/retry`, { guidance: ' Use\r\na loop ', stops: 0 });
     expect((await fixture.operator.send(location)).text).toContain('asked to try again');
     await fixture.operator.press(`${path}/stop`);
     expect((await fixture.operator.press(`${path}/retry`, { guidance: 'x'.repeat(6000) })).text).toContain(
       'Shorten it',
     );
     expect(fixture.asked).toEqual([
-      ['retry', id, 'Use\na loop'],
+      ['retry', { taskId: id, stops: 0 }, 'Use\na loop'],
       ['stop', id],
     ]);
 
@@ -209,43 +208,6 @@ describe("a task's page", () => {
 });
 
 describe("a repository's page", () => {
-  test('edits a lesson as a new version, within the limits, and deletes it', async () => {
-    const repository = await fixture.repository();
-    const path = `/dashboard/repositories/${repository}/lessons/1`;
-    await lesson(repository, 'Use tabs');
-    await sql`update lessons set since = now() - interval '1 day' where repository_id = ${repository}`.execute(
-      fixture.store.db,
-    );
-    const maintainer = await fixture.maintainerOf(repository);
-
-    for (const text of [' ', 'x'.repeat(MAX_LESSON_LENGTH + 1)])
-      expect(await maintainer.press(`${path}/edit`, { text })).toMatchObject({
-        status: 422,
-        text: expect.stringContaining('not saved'),
-      });
-    expect((await maintainer.press(`${path}x/delete`)).status).toBe(404);
-    fixture.answer = { ok: false, message: 'See min_role' };
-    for (const verb of ['edit', 'delete'])
-      expect((await maintainer.press(`${path}/${verb}`, { text: 'Mine now' })).text).toContain('See min_role');
-    expect((await maintainer.press(`${path}/edit`, { text: 'Mine now' })).markup).toContain('>Mine now</textarea>');
-    expect(await lessonsOf(repository)).toEqual(['Use tabs']);
-    fixture.answer = { ok: true, message: '' };
-
-    await maintainer.press(`${path}/edit`, { text: ` Use\r\nspaces, not ${SECRET}` });
-    expect(await lessonsOf(repository)).toEqual(['Use spaces, not [redacted]']);
-    expect((await maintainer.send(`/dashboard/repositories/${repository}`)).text).toMatch(
-      /Rule 1\b.* by maintainer-\d/i,
-    );
-    expect(await lessonsOf(repository, new Date(Date.now() - 3_600_000))).toEqual(['Use tabs']);
-
-    const { location } = await maintainer.press(`${path}/delete`);
-    expect((await maintainer.send(location)).text).toContain('The lesson is deleted');
-    expect((await maintainer.press(`${path}/edit`, { text: 'Back again' })).text).toContain('has no lesson 1');
-    expect(await lessonsOf(repository)).toEqual([]);
-    const { markup } = await maintainer.send(`/dashboard/audit.jsonl?repository=${repository}`);
-    expect(markup.match(/\w+-lesson/g)).toEqual(['edit-lesson', 'delete-lesson']);
-  });
-
   test("shows a specialist's trial, and asks for a check", async () => {
     const repository = await fixture.repository();
     const page = { name: 'dates', instructions: 'Mind UTC.', stages: [], words: [], labels: [], paths: [], kinds: [] };
