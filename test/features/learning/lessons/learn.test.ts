@@ -6,7 +6,7 @@ import { settingsSchema } from '../../../../src/core/task/settings.ts';
 import { learnLessons } from '../../../../src/features/learning/learn.ts';
 import { editLessons, Lessons } from '../../../../src/features/learning/lessons/queries.ts';
 import { selectLessons } from '../../../../src/features/learning/lessons/select.ts';
-import { teach } from '../../../../src/features/learning/lessons/teach.ts';
+import { forget, teach } from '../../../../src/features/learning/lessons/teach.ts';
 import { insertTrajectory, savePrOutcome } from '../../../../src/features/learning/trajectories.ts';
 import { MAX_TRIES, repositoriesWithDueTriggers } from '../../../../src/features/learning/triggers.ts';
 import { Mirror } from '../../../../src/workspace/mirror.ts';
@@ -103,6 +103,15 @@ test('a second attempt is distilled once, on files that exist, and charged to it
   ]);
   expect((await held.store.ledger.bill(task.id)).lines).toMatchObject([{ stage: 'learn', tokens: 11 }]);
   expect(await isDue()).toBe(false);
+});
+
+test('the model is told what people deleted, and a repeat of it is dropped', async () => {
+  const { model, scope, learn, lessons, teach } = await afterFailedAttempt();
+  await teach(JEST.text);
+  await forget(scope, '1');
+  await learn();
+  expect(model.asked).toEqual([expect.stringContaining(`<deleted_lessons>\n${JEST.text}`)]);
+  expect(await lessons()).toEqual([]);
 });
 
 test.each([

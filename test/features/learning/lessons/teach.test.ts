@@ -46,12 +46,32 @@ test('a repeated delivery stores once, even after a forget, and the same rule ta
   expect(await held.store.repositories.ofAccount('acme')).toEqual([scope.repositoryId]);
 });
 
+test('a forgotten lesson is not learned again in any of its wordings, but can be taught', async () => {
+  const [scope, other] = [newScope(), newScope()];
+  const [learned, reworded] = ['Round every price up to whole cents.', 'Keep money in integers.'];
+  await saveLessons(scope, [lesson(learned)]);
+  await editLessons(scope, (lessons) => lessons.revise(1, lesson(reworded)));
+  await forget(scope, '1');
+
+  const again = ['Always round every price up to whole cents!', reworded, 'Never round a price up to whole cents.'];
+  for (const each of [scope, other])
+    await saveLessons(
+      each,
+      again.map((text) => lesson(text)),
+    );
+  expect(await scope.all()).toMatchObject([{ text: again[2] }]);
+  expect(await other.all()).toHaveLength(3);
+  expect(await teach(scope, rule(learned))).toEqual({ type: 'saved', id: 3, text: learned });
+});
+
 test('a rule is stored without its secrets, and refused when empty, oversized or one too many', async () => {
   const scope = newScope();
   await teach(scope, rule(`Sign in with ${SECRET}.`));
   expect(JSON.stringify(await held.store.db.selectFrom('lessons').selectAll().execute())).not.toContain(SECRET);
   expect(await teach(scope, rule(' \u200b '))).toEqual({ type: 'empty' });
   expect(await teach(scope, rule('表'.repeat(501)))).toEqual({ type: 'too-long', length: 501 });
+  expect(await importLessons(scope, [lesson('x'.repeat(501))])).toEqual({ added: 0, known: 0, skipped: 1 });
+  expect(scope.warnings).toEqual([expect.stringContaining('501 characters, and the limit is 500')]);
 
   const many = Array.from({ length: MAX_RULES }, (_, i) => ({ text: `Rule ${i}`, source: { type: 'rule' } }));
   expect(await importLessons(scope, many)).toEqual({ added: MAX_RULES - 1, known: 0, skipped: 1 });
