@@ -102,7 +102,7 @@ async function listenAsServer(
       await draftFileFor(deps, log).delete();
       const { allowedOwners, webhookProxyUrl, retention } = environment;
       const secret = environment.app.webhookSecret;
-      const receiver = await createReceiver({ store, queue, log, secret, allowedOwners });
+      const receiver = await createReceiver({ app: github.app, store, queue, log, secret, allowedOwners });
       receive = (delivery) => metrics.timeWebhook(() => receiver(delivery));
       server.add(createDashboard({ store, queue, log, environment, adminTokenHash, github }));
       if (webhookProxyUrl) services.use(relayWebhooks(webhookProxyUrl, receive, log));

@@ -96,6 +96,9 @@ export async function handleDelivery(key: string, deps: CommandDeps): Promise<vo
       { err: error, delivery: key, event: delivery.event },
       'A webhook was dropped, since retrying it cannot succeed',
     );
+    const envelope = isPermanent(error) && envelopeSchema.safeParse(payload).data;
+    if (envelope)
+      await new EventContext({ ...envelope, receivedAt: delivery.receivedAt }, deps).ignore({ reason: 'refused' });
   }
   await deps.store.inbox.finishDelivery(key);
 }

@@ -15,6 +15,7 @@ import { mayMention } from '../commands/mention.ts';
 import { findCommand } from '../commands/parse.ts';
 import { EVENTS, jobFor } from './dispatch.ts';
 import { accountSchema, isBot } from './payloads.ts';
+import { recordIfRequest } from './unread.ts';
 
 const ownerSchema = z.object({ login: z.string() }).nullish();
 const summarySchema = z.object({
@@ -38,7 +39,7 @@ export interface ReceiverDeps {
   readonly secret: string;
   /** In lower case. Empty means every owner. */
   readonly allowedOwners: readonly string[];
-  readonly app?: Pick<GitHubApp, 'login'>;
+  readonly app: Pick<GitHubApp, 'login'>;
   readonly store: Store;
   readonly queue: Queue;
   readonly log: Logger;
@@ -79,6 +80,7 @@ export async function createReceiver(
     if (!summary) return 'malformed';
     if (await isRelevant(event, summary, deps))
       await probot.webhooks.receive({ id, name: event, payload } as EmitterWebhookEvent);
+    else await recordIfRequest(payload, deps);
     return 'accepted';
   };
 }
@@ -89,7 +91,7 @@ export async function receiveFromLog(
   deps: Omit<ReceiverDeps, 'secret'>,
 ): Promise<void> {
   const summary = summarySchema.safeParse(payload).data;
-  if (!summary || !(await isRelevant(event, summary, deps))) return;
+  if (!summary || !(await isRelevant(event, summary, deps))) return recordIfRequest(payload, deps);
   // Octokit reads a very large number as a BigInt, which JSON cannot hold.
   const text = JSON.stringify(payload, (_, value: unknown) => (typeof value === 'bigint' ? Number(value) : value));
   await storeAndQueue([{ delivery: { id, event, payload: text }, job: jobFor(id, payload) }], deps);
@@ -145,15 +147,12 @@ async function mayBeForRedgreen(
 ): Promise<boolean> {
   const text = comment?.body ?? '';
   // While the App's name cannot be had, the comment is kept for its handler, which is retried.
-  if (
-    text.includes('@') &&
-    (!app ||
-      (await app.login().then(
-        (login) => mayMention(text, login),
-        () => true,
-      )))
-  )
-    return true;
+  const hasMention = (): Promise<boolean> =>
+    app.login().then(
+      (login) => mayMention(text, login),
+      () => true,
+    );
+  if (text.includes('@') && (await hasMention())) return true;
   if (!issue?.number || !repository?.id) return false;
   if (findCommand(text)) return true;
   const thread = await new Links(store, String(repository.id)).threadOf(issue.number);
