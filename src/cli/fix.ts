@@ -5,13 +5,14 @@ import { readModelCatalog } from '../config/models.ts';
 import { learnLessons } from '../features/learning/learn.ts';
 import { fixLocally, previewFix } from '../hosts/terminal/fix.ts';
 import { LocalRepository } from '../hosts/terminal/local-repository.ts';
-import { readImages, readIssueText } from './input.ts';
+import { readAttached, readImages, readIssueText } from './input.ts';
 import { openLocalRuntime, settingsOf } from './local.ts';
 
 export interface FixOptions {
   readonly repo: string;
   readonly issueFile?: string;
   readonly image?: readonly string[];
+  readonly attach?: readonly string[];
   readonly json?: boolean;
   readonly dryRun?: boolean;
 }
@@ -20,13 +21,14 @@ export interface FixOptions {
 export async function fix(text: string | undefined, options: FixOptions, signal: AbortSignal): Promise<number> {
   const issue = await readIssueText('fix', text, options.issueFile);
   const images = await readImages(options.image ?? []);
+  const files = await readAttached(options.attach ?? []);
   const variables = localVariables(process.env);
   const [environment, catalog] = [readEnvironment(variables), readModelCatalog(variables)];
   const repository = await LocalRepository.open(options.repo);
   const settings = await settingsOf(repository, environment, catalog);
 
   await using runtime = await openLocalRuntime(variables, environment, catalog);
-  const request = { issue, images, repository, settings, isJson: options.json ?? false };
+  const request = { issue, images, files, repository, settings, isJson: options.json ?? false };
   const deps = runnerDeps(runtime, environment, catalog);
   if (options.dryRun) return await previewFix(request, deps);
   const exitCode = await fixLocally(request, deps, signal);

@@ -1,9 +1,10 @@
-// Reads the issue text and the images that a command is given.
+// Reads the issue text, the images and the files that a command is given.
 import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { decodeText } from '../config/text-file.ts';
 import { MAX_IMAGE_BYTES, MAX_IMAGES, type Unread } from '../core/task/attachment.ts';
+import { MAX_FILES } from '../core/task/link.ts';
 import { checkImage } from '../features/vision/stage.ts';
 import { visible } from '../lib/format.ts';
 import { parseMarkdown } from '../lib/markdown.ts';
@@ -46,25 +47,60 @@ function tooLong(): UsageError {
   return new UsageError(`The text is longer than ${MAX_ISSUE_BYTES / 1000} KB. Cut it down to what shows the problem.`);
 }
 
-/** Reads the files of `--image`. A bad one is refused before anything is spent, while the user can still fix it. */
-export async function readImages(imagePaths: readonly string[]): Promise<Map<string, Uint8Array>> {
-  const paths = [...new Set(imagePaths)];
-  if (paths.length > MAX_IMAGES) throw new UsageError(`Give --image at most ${MAX_IMAGES} times.`);
-  const images = new Map<string, Uint8Array>();
-  for (const path of paths) images.set(path, await readImage(path));
-  return images;
+interface FileOption {
+  readonly flag: string;
+  /** What the option takes, for a message. */
+  readonly takes: string;
+  readonly maxFiles: number;
+  /** Returns why the task could not read the file, if it could not. */
+  check(path: string, bytes: Uint8Array): Promise<Unread | undefined>;
 }
 
-async function readImage(path: string): Promise<Uint8Array> {
+export function readImages(paths: readonly string[]): Promise<Map<string, Uint8Array>> {
+  return readFiles(paths, {
+    flag: '--image',
+    takes: 'an image file',
+    maxFiles: MAX_IMAGES,
+    check: async (_, bytes) => {
+      const checked = await checkImage(bytes);
+      return 'unread' in checked ? checked.unread : undefined;
+    },
+  });
+}
+
+export function readAttached(paths: readonly string[]): Promise<Map<string, Uint8Array>> {
+  return readFiles(paths, {
+    flag: '--attach',
+    takes: 'a text or zip file',
+    maxFiles: MAX_FILES,
+    check: async (path, bytes) => {
+      const { partsOf } = await import('../stages/links/files.ts');
+      // The parts that were read come first.
+      const [first] = partsOf(path, bytes, []);
+      return first && 'unread' in first ? first.unread : undefined;
+    },
+  });
+}
+
+/** A bad file is refused before anything is spent, while the user can still fix it. */
+async function readFiles(givenPaths: readonly string[], option: FileOption): Promise<Map<string, Uint8Array>> {
+  const paths = [...new Set(givenPaths)];
+  if (paths.length > option.maxFiles) throw new UsageError(`Give ${option.flag} at most ${option.maxFiles} times.`);
+  const files = new Map<string, Uint8Array>();
+  for (const path of paths) files.set(path, await readChecked(path, option));
+  return files;
+}
+
+async function readChecked(path: string, { flag, takes, check }: FileOption): Promise<Uint8Array> {
   const unreadable = (): never => {
-    throw new UsageError(`${path} cannot be read. Give --image an image file.`);
+    throw new UsageError(`${path} cannot be read. Give ${flag} ${takes}.`);
   };
-  const refused = (unread: Unread): UsageError => new UsageError(`--image ${path}: ${whyUnread(unread)}`);
+  const refused = (unread: Unread): UsageError => new UsageError(`${flag} ${path}: ${whyUnread(unread)}`);
   const file = await stat(path).catch(unreadable);
   if (!file.isFile()) unreadable();
   if (file.size > MAX_IMAGE_BYTES) throw refused({ cause: 'too-large' });
   const bytes = await readFile(path).catch(unreadable);
-  const checked = await checkImage(bytes);
-  if ('unread' in checked) throw refused(checked.unread);
+  const unread = await check(path, bytes);
+  if (unread) throw refused(unread);
   return bytes;
 }

@@ -60,7 +60,8 @@ function program(signal: AbortSignal): Command {
     .argument('[text]', 'what is wrong or wanted')
     .option('--repo <dir>', 'the repository', '.')
     .option('--issue-file <file>', 'read the text from a file')
-    .option('--image <file>', 'a screenshot; may be repeated', (file, files: string[] = []) => [...files, file])
+    .option('--image <file>', 'a screenshot; may be repeated', collect)
+    .option('--attach <file>', 'a log, text or zip file; may be repeated', collect)
     .option('--json', 'print the result as one JSON object')
     .option('--dry-run', 'show the route, the models and the limits, and run nothing')
     .action((text: string | undefined, options: FixOptions) =>
@@ -167,4 +168,8 @@ try {
   if (error instanceof UsageError) console.error(error.message);
   else if (!(error instanceof CommanderError)) throw error;
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : USAGE_EXIT_CODE;
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
 }

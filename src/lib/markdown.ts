@@ -161,3 +161,8 @@ export function mapSource<Node extends Nodes>(
   });
   return [...parts, outside(source.slice(at))];
 }
+
+/** Removes the comments from raw HTML. One that is never closed hides the rest. */
+export function withoutComments(html: string): string {
+  return html.replaceAll(/<!--.*?(?:-->|$)/gs, ' ');
+}

@@ -1,7 +1,7 @@
 import { visible } from './format.ts';
 import { withoutColours, withoutInvisible } from './text.ts';
 
-const MASK = '[redacted]';
+export const MASK = '[redacted]';
 /** A shorter secret is a placeholder such as `none` or `ollama`, and masking it would only garble ordinary words. */
 const MIN_KNOWN_LENGTH = 8;
 

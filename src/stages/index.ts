@@ -7,6 +7,7 @@ export { debug } from './debug/stage.ts';
 export { deliver } from './deliver/stage.ts';
 export { fetch } from './fetch/stage.ts';
 export { guard } from './guard/stage.ts';
+export { links } from './links/stage.ts';
 export { locate } from './locate/stage.ts';
 export { merge } from './merge/stage.ts';
 export { plan } from './plan/stage.ts';

@@ -1,7 +1,7 @@
 import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fix } from '../../src/cli/fix.ts';
-import { readImages, readIssueText } from '../../src/cli/input.ts';
+import { readAttached, readImages, readIssueText } from '../../src/cli/input.ts';
 import { MAX_IMAGE_BYTES } from '../../src/core/task/attachment.ts';
 import { TerminalHost } from '../../src/hosts/terminal/host.ts';
 import { UsageError } from '../../src/lib/usage-error.ts';
@@ -82,4 +82,10 @@ test.each([
     name: 'UsageError',
     message: expect.stringMatching(message),
   });
+});
+
+test('--attach takes a text file, and refuses what the task could not read', async () => {
+  const log = file('run.log', 'Error: no total');
+  expect([...(await readAttached([log, log])).keys()]).toEqual([log]);
+  await expect(readAttached([file('shot.log', png())])).rejects.toThrow(/--attach .*shot.log: It is not a text file/);
 });

@@ -100,15 +100,17 @@ test('the screenshots of the frozen text are described, private ones too, and th
   await app.settled();
   expect(model.prompts('triage')[0]).toMatch(/total: 0.*<unread_attachments>.*run\.log/s);
   expect(issue.botComments[0]).toContain(`- \`${gone}\`: It does not exist on GitHub`);
-  expect(issue.botComments[0]).toContain(`- \`${log}\`: Only images are read.`);
+  expect(issue.botComments[0]).toContain(`- \`${log}\`: It is gone, or the repository is private`);
+
+  const timesAsked = (address) => requests.filter(({ path }) => path.includes(address.slice(-36))).length;
+  expect(timesAsked(editedIn)).toBe(0);
 
   expect(await answerTo(issue, `/agent retry See ![](${inGuidance})`, app)).toContain(QUESTION);
   const sent = images.map((bytes) =>
     model.requests.filter(({ body }) => JSON.stringify(body).includes(bytes.toString('base64'))),
   );
-  expect(sent.map(({ length }) => length)).toEqual([1, 1, 1, 1, 0]);
+  expect(sent.map(({ length }) => length)).toEqual([1, 1, 1, 1, 1]);
   expect(uploads.credentials.filter(Boolean)).toEqual([]);
-  expect(requests.filter(({ path }) => path.includes(editedIn.slice(-36)))).toEqual([]);
   const stored = await inDatabase(app, ({ tasks }) => tasks.get(model.tasks[0]));
   expect(JSON.stringify(stored)).not.toContain(images[0].toString('base64'));
 });

@@ -1,5 +1,5 @@
-import { nodesOf, parseMarkdown } from '../../lib/markdown.ts';
-import { ASSET_PATH, type Attachment, FILE_PATH, IMAGE_HOSTS } from '../task/attachment.ts';
+import { nodesOf, parseMarkdown, withoutComments } from '../../lib/markdown.ts';
+import { ASSET_PATH, type Attachment, FILE_PATH, IMAGE_HOSTS, isFile } from '../task/attachment.ts';
 import type { Kind } from '../task/routes.ts';
 import type { State } from '../task/state.ts';
 import type { Brief } from '../task/task.ts';
@@ -18,6 +18,10 @@ export function findAddresses(texts: readonly string[]): string[] {
   return [...new Set(texts.flatMap(addressesIn))].slice(0, MAX_ADDRESSES);
 }
 
+function findImages(texts: readonly string[]): string[] {
+  return findAddresses(texts).filter((address) => !isFile(address));
+}
+
 function addressesIn(text: string): string[] {
   const { tree } = parseMarkdown(text);
   const urlsByLabel = new Map(
@@ -33,7 +37,7 @@ function addressesIn(text: string): string[] {
 }
 
 function addressesInHtml(html: string): string[] {
-  return [...html.matchAll(HTML_ADDRESS)].flatMap(([link, source]) => {
+  return [...withoutComments(html).matchAll(HTML_ADDRESS)].flatMap(([link, source]) => {
     const address = (source ?? link.replace(TRAILING_PUNCTUATION, '')).replaceAll('&amp;', '&');
     return source || isUpload(address) ? address : [];
   });
@@ -56,25 +60,28 @@ interface AttachmentSources {
   readonly seen: readonly Attachment[];
 }
 
-/** Lists a new task's attachments. Those from the requester come first, since only the first few are fetched. */
+/** Lists a new task's images. Those from the requester come first, since only the first few are fetched. */
 export function attachmentsOf({ brief, kind, guidance, images, seen }: AttachmentSources): Attachment[] {
-  const fromRequester = [...images, ...findAddresses([...guidance, ...brief.remarks.map(({ text }) => text)])];
+  const fromRequester = [...images, ...findImages([...guidance, ...brief.remarks.map(({ text }) => text)])];
   // A review or update can start automatically and is about code, so fetch only the requester's own attachments.
   const isAboutCode = kind === 'review' || kind === 'update';
-  return [...new Set([...fromRequester, ...findAddresses([brief.body, brief.discussion])])].flatMap((address) => {
+  return [...new Set([...fromRequester, ...findImages([brief.body, brief.discussion])])].flatMap((address) => {
     const known = seen.find((each) => each.address === address && each.description !== null);
     return known ?? (isAboutCode && !fromRequester.includes(address) ? [] : untried(address));
   });
 }
 
-/** When a person resumes the task, queues the images in their guidance and those that could not be read before. */
-export function requeueAttachments(state: State, guidance: string | null): State {
-  const known = state.attachments.map((each) => (each.description === null ? untried(each.address) : each));
-  const added = findAddresses([guidance ?? '']).filter((address) => !known.some((each) => each.address === address));
+/** When a person resumes the task, queues the images in the new texts and those that could not be read before. */
+export function requeueAttachments(state: State, texts: readonly string[]): State {
+  // Earlier releases listed attached files here too.
+  const known = state.attachments
+    .filter(({ address }) => !isFile(address))
+    .map((each) => (each.description === null ? untried(each.address) : each));
+  const added = findImages(texts).filter((address) => !known.some((each) => each.address === address));
   const attachments = [...added.map(untried), ...known];
   return attachments.some(({ description }) => description === null)
     ? undo({ ...state, attachments }, 'vision')
-    : state;
+    : { ...state, attachments };
 }
 
 export function afterVision(state: State, attachments: Attachment[]): State {

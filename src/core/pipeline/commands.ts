@@ -4,6 +4,7 @@ import type { Settings } from '../task/settings.ts';
 import { type Attempt, authorOf, type Candidate, type Policy, type State } from '../task/state.ts';
 import { requeueAttachments } from './attachments.ts';
 import { endAttempt } from './attempts.ts';
+import { requeueLinks } from './links.ts';
 import { isSettled } from './next.ts';
 import { codeFrom, markDone, newRound, repin, resume, undo, unfreeze } from './transitions.ts';
 import { isVeto, objectionsTo } from './verdicts.ts';
@@ -21,6 +22,8 @@ export const MAX_REPORTER_ANSWERS = 3;
 export interface Retry {
   readonly guidance: string | null;
   readonly policy: Policy;
+  /** The issue's title, body and comments, if they were read again for this retry. */
+  readonly texts?: readonly string[];
   /** The task's refreshed text includes text by someone without write access. */
   readonly fromOutsider?: boolean;
   /** What changed settings have invalidated: the verdicts on the change, or all the work. */
@@ -38,10 +41,10 @@ export function outdatedBy(before: Settings, now: Settings): Retry['outdated'] {
 }
 
 /** Resumes a waiting task at a person's request. It keeps its history, and gets fresh attempts and a fresh budget. */
-export function retry(state: State, { guidance, policy, fromOutsider = false, outdated }: Retry): State {
+export function retry(state: State, { guidance, policy, texts, fromOutsider = false, outdated }: Retry): State {
   if (state.status !== 'waiting') return state;
   const resumed: State = {
-    ...newRound(requeueAttachments(outdated ? dropVerdicts(state) : state, guidance)),
+    ...newRound(requeue(outdated ? dropVerdicts(state) : state, guidance, texts)),
     pauses: 0,
     policy,
     // If `push_approval` changed, drop the approval: the old value may have approved a clean merge automatically.
@@ -57,6 +60,12 @@ export function retry(state: State, { guidance, policy, fromOutsider = false, ou
   if (guided) return guided;
   // With no work to lose, the task restarts on the current head, which may contain a fix for what stopped it.
   return cause === 'subtask' || !hasWork(state) ? repin(resumed) : resumed;
+}
+
+/** Makes the stages that read images and links due again, if there is anything for them to read. */
+function requeue(state: State, words: string | null, texts: readonly string[] = []): State {
+  const written = [words ?? '', ...texts];
+  return requeueLinks(requeueAttachments(state, written), written);
 }
 
 /** Makes a stage due again if the guidance could not otherwise take effect. */
@@ -104,7 +113,7 @@ export function awaitsAnswer({ stop }: State): boolean {
 export function takeReportersAnswer(state: State, text: string): State {
   if (state.stop?.cause !== 'question' || state.reporterAnswers.length >= MAX_REPORTER_ANSWERS) return state;
   const reporterAnswers = [...state.reporterAnswers, text];
-  return { ...resume(requeueAttachments(state, text)), reporterAnswers, hasOutsiderText: true };
+  return { ...resume(requeue(state, text)), reporterAnswers, hasOutsiderText: true };
 }
 
 export function awaitsApproval({ stop }: State): boolean {

@@ -23,6 +23,7 @@ export function route(state: State): Stage[][] {
 }
 
 const CONDITIONS: Record<Condition, (state: State, stage: Stage) => boolean> = {
+  'has-links': (state, stage) => stage in state.done || state.links.some(({ parts }) => parts === null),
   'has-attachments': (state, stage) => stage in state.done || state.attachments.some(isUntried),
   'needs-triage': (state) => state.kind === null || state.isMention || state.triage !== null,
   'wants-answer': (state) => !state.isMention || mentionAsksFor(state) === 'answer',

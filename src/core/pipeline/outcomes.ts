@@ -15,6 +15,7 @@ import { hasFrozen, type State, standingChallenges } from '../task/state.ts';
 import { applyRuling, awaitSubtask, ruleByDefault } from './arbitration.ts';
 import { afterVision } from './attachments.ts';
 import { afterFailedAttempt, modelTier, PRIMARY_TRIES, triesAllowed } from './attempts.ts';
+import { afterLinks } from './links.ts';
 import { afterReproduce } from './reproduction.ts';
 import { afterQuality, afterTester, afterVerify, dropRefactoring, dropTestersTests } from './testing.ts';
 import { codeFrom, fail, markDone, propose, undo, wait } from './transitions.ts';
@@ -40,6 +41,7 @@ const RULES: { [S in keyof RuledOutputs]: (state: State, output: RuledOutputs[S]
     const pinned = markDone({ ...state, pins, resetTree: pins.startTree, attemptBaseTree: pins.startTree }, 'fetch');
     return state.kind === 'review' ? propose(pinned, bareChange(pins.startTree, '')) : pinned;
   },
+  links: afterLinks,
   vision: afterVision,
   triage: (state, triage) => {
     // A change that a mention asks for is another task's work, and that task asks its own questions.

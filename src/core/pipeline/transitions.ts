@@ -1,6 +1,7 @@
 import type { Attachment } from '../task/attachment.ts';
 import type { Change } from '../task/change.ts';
 import type { FrozenTests } from '../task/evidence.ts';
+import type { Link } from '../task/link.ts';
 import { isFollowUp, type Kind, type Stage } from '../task/routes.ts';
 import type { Settings } from '../task/settings.ts';
 import { authorOf, type Policy, type State } from '../task/state.ts';
@@ -33,6 +34,7 @@ interface InitialStateOptions {
   readonly kind: Kind | null;
   readonly guidance: readonly string[];
   readonly attachments?: readonly Attachment[];
+  readonly links?: readonly Link[];
   /** The frozen tests, or the measurement, of the pull request that the task follows up. */
   readonly frozen?: FrozenTests | null;
   readonly measurement?: State['measurement'];
@@ -44,7 +46,7 @@ interface InitialStateOptions {
   readonly isMention?: boolean;
 }
 
-export function initialState(options: InitialStateOptions): State {
+export function initialState({ links = [], ...options }: InitialStateOptions): State {
   return {
     version: 2,
     status: 'queued',
@@ -55,7 +57,8 @@ export function initialState(options: InitialStateOptions): State {
     guidance: [...options.guidance],
     reporterAnswers: [],
     attachments: [...(options.attachments ?? [])],
-    hasOutsiderText: options.fromOutsider ?? false,
+    links: [...links],
+    hasOutsiderText: options.fromOutsider || links.some(({ fromOutsider }) => fromOutsider),
     kind: options.kind,
     parentKind: options.parentKind ?? null,
     isMention: options.isMention ?? false,

@@ -3,9 +3,9 @@ import { retryWhileDbDown } from '../../store/outage.ts';
 import type { Store } from '../../store/store.ts';
 import { apply, type Event } from '../pipeline/apply.ts';
 import { attachmentsOf } from '../pipeline/attachments.ts';
+import { linksOf } from '../pipeline/links.ts';
 import { next } from '../pipeline/next.ts';
 import { initialState, policyFor } from '../pipeline/transitions.ts';
-import type { Attachment } from '../task/attachment.ts';
 import type { FrozenTests } from '../task/evidence.ts';
 import type { Host } from '../task/host.ts';
 import type { StageOutcome } from '../task/outcome.ts';
@@ -34,8 +34,10 @@ export interface NewTask extends Omit<Task, 'id' | 'state'> {
   readonly isMention?: boolean;
   /** Image files that were passed along with the text. */
   readonly images?: readonly string[];
-  /** The attachments of earlier tasks on the same text. */
-  readonly seen?: readonly Attachment[];
+  /** Other files that were. */
+  readonly files?: readonly string[];
+  /** The states of earlier tasks on the same text, newest first. */
+  readonly earlier?: readonly State[];
 }
 
 /** Runs tasks for any host. */
@@ -57,17 +59,21 @@ export class Runner {
       planFirst,
       isMention,
       images = [],
-      seen = [],
+      files = [],
+      earlier = [],
       ...task
     } = request;
     const { fromOutsider, parentKind } = task.brief;
     const policy = this.policy(task, planFirst);
-    const attachments = attachmentsOf({ brief: task.brief, kind, guidance, images, seen });
+    const texts = { brief: task.brief, kind, guidance };
+    const attachments = attachmentsOf({ ...texts, images, seen: earlier.flatMap((each) => each.attachments) });
+    const links = linksOf({ ...texts, files, seen: earlier.flatMap((each) => each.links) });
     const state = initialState({
       policy,
       kind,
       guidance,
       attachments,
+      links,
       frozen,
       measurement,
       accepted,

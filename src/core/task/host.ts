@@ -1,6 +1,8 @@
 import type { Download } from './attachment.ts';
-import type { Commit } from './change.ts';
+import type { Commit, Pins } from './change.ts';
+import type { Referenced } from './link.ts';
 import type { DeliveryResult, Outcome } from './outcome.ts';
+import type { Reference } from './reference.ts';
 import type { Progress } from './task.ts';
 
 /** The current tips of the task's branches. All of them are in the repository's mirror. */
@@ -32,6 +34,8 @@ export interface Host {
   commitAuthor(): Promise<Outcome<{ readonly author: Commit['author']; readonly issue: number | null }>>;
   /** Downloads an attachment without validating it. The address is untrusted: the host decides what it may fetch. */
   attachment(address: string, signal: AbortSignal): Promise<Outcome<Download>>;
+  /** Reads an issue, a commit or a permalink, if it is the repository's own. `pins` show which commits are merged. */
+  referenced(reference: Reference, pins: Pins): Promise<Outcome<Referenced>>;
   searchIssues(query: string): Promise<IssueHit[]>;
   /** Opens an issue for work that this task needs done first, once for each key, and returns its number. */
   openSubtask(subtask: {

@@ -2,6 +2,7 @@ import type { Attachment } from './attachment.ts';
 import type { Change, Commit, Delivery, Pins } from './change.ts';
 import type { ReadBack } from './document.ts';
 import type { Challenge, Evidence, Failure, FrozenTests, Review } from './evidence.ts';
+import type { Link } from './link.ts';
 import type { Measurement } from './measurements/index.ts';
 import type { LocatedFile, Plan, Ruling, SetupRequest, Triage, UsedRecipe } from './notes.ts';
 import type { IssueKind, Stage } from './routes.ts';
@@ -58,6 +59,7 @@ export type Outputs = RuledOutputs & Record<Exclude<Stage, keyof RuledOutputs>, 
 /** The outputs that the pipeline has a rule for. A gate passes by returning a review, from which the verdict is derived. */
 export interface RuledOutputs {
   fetch: Pins;
+  links: Link[];
   vision: Attachment[];
   triage: Triage;
   locate: LocatedFile[];

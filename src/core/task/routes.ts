@@ -4,6 +4,7 @@ import type { MeasuredKind } from './measurements/index.ts';
 
 /** When a step is part of a route. `pipeline/next.ts` evaluates these against a task's state. */
 export type Condition =
+  | 'has-links'
   | 'has-attachments'
   | 'needs-triage'
   | 'wants-answer'
@@ -88,6 +89,7 @@ const OPTIONAL_MODEL = { usesModel: true, optional: true } as const;
 /** Every task starts with these, whatever its kind. */
 export const OPENING = [
   stage('fetch', { hidden: true }),
+  ...when('has-links', stage('links', { optional: true, hidden: true })),
   ...when('has-attachments', stage('vision', OPTIONAL_MODEL)),
   ...when('needs-triage', stage('triage', USES_MODEL)),
 ];

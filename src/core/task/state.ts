@@ -11,6 +11,7 @@ import {
   frozenTestsSchema,
   verdictSchema,
 } from './evidence.ts';
+import { linkSchema } from './link.ts';
 import { measurementSchema } from './measurements/index.ts';
 import { notesSchema, rulingSchema, triageSchema } from './notes.ts';
 import {
@@ -95,7 +96,8 @@ export const stateSchema = z.object({
   /** What the author, who is no maintainer, answered to the task's questions. */
   reporterAnswers: z.array(z.string()).default([]),
   attachments: z.array(attachmentSchema).default([]),
-  /** Text of someone without write access has reached the model, from the brief or from a search. It is never unset. */
+  links: z.array(linkSchema).default([]),
+  /** Text of someone without write access has reached the model, from the brief, a link or a search. It is never unset. */
   hasOutsiderText: z.boolean().default(false),
 
   /** Null until triage has named it. */

@@ -3,6 +3,7 @@ import { Runner } from '../../core/runner/runner.ts';
 import type { Download } from '../../core/task/attachment.ts';
 import type { Commit } from '../../core/task/change.ts';
 import type { Heads, Host, IssueHit } from '../../core/task/host.ts';
+import type { Referenced } from '../../core/task/link.ts';
 import { type DeliveryResult, type Outcome, passed } from '../../core/task/outcome.ts';
 import type { Settings } from '../../core/task/settings.ts';
 import { isActive, type State } from '../../core/task/state.ts';
@@ -114,6 +115,11 @@ class ReplayHost implements Host {
 
   async attachment(): Promise<Outcome<Download>> {
     return passed({ unread: { cause: 'offline' } });
+  }
+
+  /** What the issue points to may give its later fix away. */
+  async referenced(): Promise<Outcome<Referenced>> {
+    return passed(null);
   }
 
   async searchIssues(): Promise<IssueHit[]> {

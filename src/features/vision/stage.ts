@@ -16,7 +16,7 @@ import { ask } from '../../stages/shared/ask.ts';
 import { requestText } from '../../stages/shared/sections.ts';
 
 /** These causes are known from the address alone, so they do not count towards `MAX_IMAGES`. */
-const UNFETCHED_CAUSES: readonly Unread['cause'][] = ['elsewhere', 'offline', 'file'];
+const UNFETCHED_CAUSES: readonly Unread['cause'][] = ['elsewhere', 'offline'];
 /** One failure may be the image's fault. After this many in a row it is the model's. */
 const MAX_FAILURES = 2;
 const MAX_DESCRIPTION_LENGTH = 4_000;

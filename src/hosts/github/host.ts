@@ -1,7 +1,9 @@
 import type { Download } from '../../core/task/attachment.ts';
-import type { Commit } from '../../core/task/change.ts';
+import type { Commit, Pins } from '../../core/task/change.ts';
 import type { Heads, Host, IssueHit } from '../../core/task/host.ts';
+import type { Referenced } from '../../core/task/link.ts';
 import { type DeliveryResult, failed, type Outcome, passed } from '../../core/task/outcome.ts';
+import type { Reference } from '../../core/task/reference.ts';
 import { routeOf } from '../../core/task/routes.ts';
 import type { Cancellation } from '../../core/task/stop.ts';
 import type { Progress, Task } from '../../core/task/task.ts';
@@ -25,6 +27,7 @@ import { ensurePull } from './publish/pull-request.ts';
 import { issueBranch, push } from './publish/push.ts';
 import { report } from './publish/report.ts';
 import { mustSign, type Rules, rulesFor } from './publish/rules.ts';
+import { readReference } from './references/read.ts';
 import { passOnMention } from './threads/pass-on.ts';
 import type { GitHubTask, Origin } from './threads/request.ts';
 
@@ -103,6 +106,11 @@ export class GitHubHost implements Host {
     return this.#attempt(async ({ repository }) =>
       passed(await fetchAttachment(address, { ...this.#origin, repository, webUrl: this.#deps.app.webUrl }, signal)),
     );
+  }
+
+  referenced(reference: Reference, pins: Pins): Promise<Outcome<Referenced>> {
+    const source = { origin: this.#origin, history: this.#mirror.history, pins, webUrl: this.#deps.app.webUrl };
+    return this.#attempt(async ({ repository }) => passed(await readReference(reference, { ...source, repository })));
   }
 
   async searchIssues(query: string): Promise<IssueHit[]> {

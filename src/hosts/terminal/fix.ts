@@ -32,6 +32,8 @@ export interface LocalRequest {
   readonly issue: Pick<Brief, 'title' | 'body'>;
   /** The images from `--image`, by path. */
   readonly images: ReadonlyMap<string, Uint8Array>;
+  /** The files from `--attach`, by path. */
+  readonly files: ReadonlyMap<string, Uint8Array>;
   readonly repository: LocalRepository;
   readonly settings: Settings;
   readonly isJson: boolean;
@@ -41,7 +43,8 @@ export interface LocalRequest {
 export async function fixLocally(request: LocalRequest, deps: RunnerDeps, signal: AbortSignal): Promise<number> {
   const [runner, screen] = [new Runner(deps), new Screen(process.stderr)];
   let task = draft(runner, request, null);
-  const host = new TerminalHost(request.repository, deps.mirrors.of(task.repositoryId), request.images, (progress) =>
+  const given = new Map([...request.images, ...request.files]);
+  const host = new TerminalHost(request.repository, deps.mirrors.of(task.repositoryId), given, (progress) =>
     screen.show(progress),
   );
   await deps.store.tasks.create(task);
@@ -67,7 +70,7 @@ export async function fixLocally(request: LocalRequest, deps: RunnerDeps, signal
   return EXIT_CODES[task.state.status] ?? 1;
 }
 
-function draft(runner: Runner, { issue, images, repository, settings }: LocalRequest, kind: Kind | null): Task {
+function draft(runner: Runner, { issue, images, files, repository, settings }: LocalRequest, kind: Kind | null): Task {
   const brief = {
     ...issue,
     labels: [],
@@ -90,6 +93,7 @@ function draft(runner: Runner, { issue, images, repository, settings }: LocalReq
     kind,
     guidance: [],
     images: [...images.keys()],
+    files: [...files.keys()],
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Download } from '../../core/task/attachment.ts';
 import type { Commit } from '../../core/task/change.ts';
 import type { Heads, Host, IssueHit } from '../../core/task/host.ts';
+import type { Referenced } from '../../core/task/link.ts';
 import { type DeliveryResult, failed, type Outcome, passed } from '../../core/task/outcome.ts';
 import type { Progress } from '../../core/task/task.ts';
 import type { Mirror } from '../../workspace/mirror.ts';
@@ -13,18 +14,18 @@ export class TerminalHost implements Host {
   readonly reportEveryMs = 0;
   readonly #repository: LocalRepository;
   readonly #mirror: Mirror;
-  readonly #images: ReadonlyMap<string, Uint8Array>;
+  readonly #files: ReadonlyMap<string, Uint8Array>;
   readonly #show: (progress: Progress) => void;
 
   constructor(
     repository: LocalRepository,
     mirror: Mirror,
-    images: ReadonlyMap<string, Uint8Array>,
+    files: ReadonlyMap<string, Uint8Array>,
     show: (progress: Progress) => void,
   ) {
     this.#repository = repository;
     this.#mirror = mirror;
-    this.#images = images;
+    this.#files = files;
     this.#show = show;
   }
 
@@ -51,12 +52,16 @@ export class TerminalHost implements Host {
   }
 
   /**
-   * Looks the address up among the images that `--image` loaded. It never reads the disk or the network, so a path or
-   * URL in the issue's text cannot load anything else.
+   * Looks the address up among the files that `--image` and `--attach` loaded. It never reads the disk or the
+   * network, so a path or URL in the issue's text cannot load anything else.
    */
   async attachment(address: string): Promise<Outcome<Download>> {
-    const bytes = this.#images.get(address);
+    const bytes = this.#files.get(address);
     return passed(bytes ? { bytes } : { unread: { cause: 'offline' } });
+  }
+
+  async referenced(): Promise<Outcome<Referenced>> {
+    return passed({ unread: { cause: 'offline' } });
   }
 
   /** A local repository has no issues. */

@@ -2,6 +2,7 @@ import { charBudget, type Section } from '../../agent/sections.ts';
 import { readIssue } from '../../codemap/issue.ts';
 import { snippetOf } from '../../codemap/snippet.ts';
 import { defineStage, type StageContext } from '../../core/runner/stage.ts';
+import { excerptsOf } from '../../core/task/link.ts';
 import type { LocatedFile } from '../../core/task/notes.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { routeOf } from '../../core/task/routes.ts';
@@ -27,10 +28,11 @@ async function run(context: StageContext): Promise<Outcome<LocatedFile[]>> {
   const measured = state.measurement ? describeMeasurement(state.measurement).output : '';
   const trace = cause?.type === 'failure' ? cause.failure.detail : measured;
   const shownInImages = state.attachments.flatMap(({ description }) => description ?? []);
+  const linked = excerptsOf(state.links).flatMap(({ name, text }) => [name, text]);
   const text = {
     title: task.brief.title,
     // A maintainer's guidance comes first, since it is the most recent and earlier text weighs more.
-    body: [...state.guidance, task.brief.body, ...shownInImages, task.brief.discussion, trace].join('\n'),
+    body: [...state.guidance, task.brief.body, ...shownInImages, task.brief.discussion, trace, ...linked].join('\n'),
   };
   const map = await context.codeMap(startingTree(state));
   const kind = routeOf(state.kind).allowedFiles === 'documentation' ? 'docs' : 'source';

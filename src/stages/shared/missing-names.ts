@@ -1,6 +1,8 @@
 // Tells a test that is red for the issue's reason from one that is red for want of a name, a package or a fixture.
+
 import { posix } from 'node:path';
 import type { ProofContext } from '../../core/runner/stage.ts';
+import { excerptsOf } from '../../core/task/link.ts';
 import { reproducesFirst, routeOf } from '../../core/task/routes.ts';
 import type { State } from '../../core/task/state.ts';
 import { findGrammar } from '../../languages/index.ts';
@@ -42,7 +44,8 @@ export function testMentions(files: readonly WrittenFile[], name: string): boole
 /** A plain word, such as "total", counts only where it is written as code. */
 export function requestNames({ task: { brief }, state }: ProofContext, name: string): boolean {
   const descriptions = state.attachments.map(({ description }) => description ?? '');
-  const text = [brief.title, brief.body, brief.discussion, ...state.guidance, ...descriptions].join('\n');
+  const linked = excerptsOf(state.links).map(({ text }) => text);
+  const text = [brief.title, brief.body, brief.discussion, ...state.guidance, ...descriptions, ...linked].join('\n');
   const word = wholeWord(name);
   if (!/^[A-Z]?[a-z]+$/.test(name)) return new RegExp(word).test(text);
   const code = text.match(/```.*?```|`[^`\n]+`/gs) ?? [];

@@ -15,6 +15,7 @@ import type { Project } from '../../languages/project.ts';
 import { paragraphs } from '../../lib/format.ts';
 import { attachmentName, unreadAttachments, whyUnread } from '../../messages/attachments.ts';
 import { describeMeasurement } from '../../messages/measurements/index.ts';
+import { linkedTexts } from '../links/section.ts';
 
 /** What was asked for. Every prompt has it. */
 export function request(task: Task): Section[] {
@@ -25,6 +26,7 @@ export function request(task: Task): Section[] {
   return [
     ...requestText(task),
     { tag: 'image_descriptions', text: described.join('\n\n') },
+    linkedTexts(task.state),
     { tag: 'unread_attachments', text: unread.join('\n'), share: 0.02 },
   ];
 }

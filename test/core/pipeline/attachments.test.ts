@@ -56,11 +56,7 @@ describe("a new task's attachments", () => {
   };
 
   test("have a writer's first, and keep what an earlier task described", () => {
-    expect(attachmentsOf({ ...sources, kind: 'revise' })).toEqual([
-      ...[OTHER, C, A].map(untried),
-      described,
-      untried(LOG),
-    ]);
+    expect(attachmentsOf({ ...sources, kind: 'revise' })).toEqual([...[OTHER, C, A].map(untried), described]);
   });
 
   test('on a review are only those, so that it pays for no screenshot unasked', () => {

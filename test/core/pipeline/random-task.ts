@@ -67,7 +67,7 @@ export class RandomTask {
     return type === 'retry'
       ? {
           type,
-          guidance: this.#pick([null, 'So.', 'So: ![](shot.png)']),
+          guidance: this.#pick([null, 'So.', 'So: ![](shot.png) #2']),
           policy: this.#policy(),
           fromOutsider: this.#odds(0.1),
           outdated: this.#odds(0.15) ? this.#pick(['verdicts', 'work']) : null,

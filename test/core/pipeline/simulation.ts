@@ -77,6 +77,7 @@ export const obstructed = () =>
 /** Each stage's outcome when it passes. `n` makes each tree different. */
 export const PASSING = {
   fetch: () => passed(pinsAt('c0')),
+  links: ({ links }) => passed(links.map((each) => ({ ...each, parts: [] }))),
   vision: ({ attachments }) => passed(attachments.map((each) => ({ ...each, description: 'A dialog.' }))),
   triage: () => triaged(),
   recall: () => passed(RECALLED),

@@ -16,6 +16,12 @@ test.each([
   [DOTCOM, `https://github-production-user-asset-6210df.s3.amazonaws.com/1/2-${ID}.png?X-Amz-Expires=300`, 'image'],
   [DOTCOM, `${DOTCOM}/user-attachments/files/7/run.log`, 'file'],
   [DOTCOM, `${DOTCOM}/owner/repo/files/7/run.log`, 'file'],
+  [
+    DOTCOM,
+    'https://objects.githubusercontent.com/github-production-repository-file-5c1aeb/1/7?X-Amz-Expires=3',
+    'file',
+  ],
+  [DOTCOM, 'https://objects.githubusercontent.com/github-production-release-asset-2e65be/1/7', 'elsewhere'],
   [DOTCOM, uploadAt('http://github.com', 1), 'elsewhere'],
   [DOTCOM, uploadAt('https://github.com:8443', 1), 'elsewhere'],
   [DOTCOM, uploadAt('https://github.com.pictures.example', 1), 'elsewhere'],

@@ -95,7 +95,11 @@ function issueOrPull(repo, item) {
                 __typename: 'ClosedEvent',
                 closer: () => closer && issueOrPull(repo, closer),
               }))
-          : (item.renamers ?? []).map((by) => ({ __typename: 'RenamedTitleEvent', actor: actor(by) })),
+          : (item.renamers ?? []).map(({ by, createdAt }) => ({
+              __typename: 'RenamedTitleEvent',
+              actor: actor(by),
+              createdAt,
+            })),
       )(args),
   };
   if (!item.head) {

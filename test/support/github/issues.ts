@@ -66,7 +66,7 @@ export function editIssue(repo, sender, item, fields) {
   for (const key of edited) item[key] = fields[key];
   item.updatedAt = now();
   if (changes.body) Object.assign(item, { editedAt: now(), editors: [...(item.editors ?? []), sender] });
-  if (changes.title) item.renamers = [...(item.renamers ?? []), sender];
+  if (changes.title) item.renamers = [...(item.renamers ?? []), { by: sender, createdAt: now() }];
   crossReference(repo, sender, item);
   if (edited.length) announce(repo, sender, item, 'edited', { changes });
   if (fields.labels) setLabels(repo, sender, item, fields.labels);

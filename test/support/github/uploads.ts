@@ -1,14 +1,15 @@
-// Images that people attach: their addresses, and the signed links that rendered text has in their place.
+// Images and files that people attach: their addresses, and the signed links that rendered text has in their place.
 import { randomUUID } from 'node:crypto';
-import { Reply } from './basics.ts';
+import { nextId, Reply } from './basics.ts';
 
-export const UPLOAD_PATH = /^\/(user-attachments\/assets|storage\/user\/1\/files)\/([\w-]+)$/;
+export const UPLOAD_PATH = /^\/(user-attachments\/(?:assets|files)|storage\/user\/1\/files)\/([\w-]+)(?:\/[^/]+)?$/;
 
 export class Uploads {
   /** The `Authorization` header of every request for an upload. */
   credentials = [];
   #github;
   #files = new Map();
+  #attached = new Map();
 
   constructor(github) {
     this.#github = github;
@@ -21,9 +22,17 @@ export class Uploads {
     return `${this.#github.url}/user-attachments/assets/${id}`;
   }
 
+  /** As `add`, for a file that is not an image. A private one has no signed link. */
+  addFile(name, content, { isPrivate = false } = {}) {
+    const id = String(nextId());
+    if (!isPrivate) this.#attached.set(id, Buffer.from(content));
+    return `${this.#github.url}/user-attachments/files/${id}/${name}`;
+  }
+
   serve({ request, url }) {
     this.credentials.push(request.headers.authorization);
     const [, place, id] = UPLOAD_PATH.exec(url.pathname);
+    if (this.#attached.has(id)) return new Reply(200, this.#attached.get(id));
     const file = this.#files.get(id);
     if (file && !file.isPrivate && !place.startsWith('storage'))
       return new Reply(302, {}, { location: this.#signed(id) });

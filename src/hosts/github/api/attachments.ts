@@ -1,4 +1,11 @@
-import { ASSET_PATH, type Download, FILE_PATH, IMAGE_HOSTS, MAX_IMAGE_BYTES } from '../../../core/task/attachment.ts';
+import {
+  ASSET_PATH,
+  type Download,
+  FILE_PATH,
+  IMAGE_HOSTS,
+  isFile,
+  MAX_IMAGE_BYTES,
+} from '../../../core/task/attachment.ts';
 import { explainNetworkRefusal } from '../../../lib/network-refusal.ts';
 import type { Origin } from '../threads/request.ts';
 import type { Repository } from './app.ts';
@@ -13,6 +20,8 @@ const DOTCOM = 'https://github.com';
 /** github.com redirects uploads to this bucket. The name is matched in full, since anyone can own a similar one. */
 const BUCKET = 'github-production-user-asset-6210df.s3.amazonaws.com';
 const DOTCOM_UPLOAD_ORIGINS = [...IMAGE_HOSTS, BUCKET].map((host) => `https://${host}`);
+/** github.com redirects other files here. The same host serves every release's assets, so the folder is matched too. */
+const DOTCOM_FILES = 'https://objects.githubusercontent.com/github-production-repository-file-5c1aeb/';
 
 const UPLOAD_ID = /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?:\.\w{1,10})?$/i;
 const ATTRIBUTE = /\s(?:src|href)="([^"<>]{1,4000})"/g;
@@ -25,13 +34,15 @@ interface TextSource extends Pick<Origin, 'number' | 'issue' | 'pull'> {
 
 /**
  * Even the App's token cannot fetch a private upload, but the rendered HTML of the text that shows it has a signed
- * link. That link expires in minutes, so it is looked up for each upload and used at once.
+ * link to an image. That link expires in minutes, so it is looked up for each upload and used at once. Other files
+ * get no such link.
  */
 export async function fetchAttachment(address: string, source: TextSource, signal: AbortSignal): Promise<Download> {
   const url = URL.parse(address);
   if (!url) return { unread: { cause: 'elsewhere' } };
   const direct = await download(url, source.webUrl, signal);
   if ('bytes' in direct || direct.unread.cause !== 'missing') return direct;
+  if (isFile(address)) return { unread: { cause: 'file' } };
   for (const list of listings(source)) {
     signal.throwIfAborted();
     const html = (await orNull(list(), 404, 410))?.map(({ body_html }) => body_html).join('\n');
@@ -73,8 +84,8 @@ export async function download(address: URL, webUrl: string, signal: AbortSignal
 
 async function followRedirects(address: URL, webUrl: string, signal: AbortSignal): Promise<Download> {
   for (let url = address, redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    const kind = classify(url, webUrl);
-    if (kind !== 'image') return { unread: { cause: redirects > 0 && isSignIn(url, webUrl) ? 'missing' : kind } };
+    if (classify(url, webUrl) === 'elsewhere')
+      return { unread: { cause: redirects > 0 && isSignIn(url, webUrl) ? 'missing' : 'elsewhere' } };
     const response = await fetch(url, { redirect: 'manual', headers: { 'user-agent': 'redgreen' }, signal });
     if (response.ok) return readBody(response);
     await response.body?.cancel();
@@ -103,7 +114,7 @@ async function readBody({ body }: Response): Promise<Download> {
 }
 
 /**
- * Classifies a URL for the GitHub at `webUrl`. Only an `image` is ever requested, directly or after a redirect.
+ * Classifies a URL for the GitHub at `webUrl`. What is `elsewhere` is never requested, directly or after a redirect.
  * GitHub documents neither these addresses nor the signed links.
  */
 export function classify(url: URL, webUrl: string): 'image' | 'file' | 'elsewhere' {
@@ -111,6 +122,7 @@ export function classify(url: URL, webUrl: string): 'image' | 'file' | 'elsewher
   if (url.protocol !== web.protocol || url.username || url.password) return 'elsewhere';
   const isDotcom = web.origin === DOTCOM;
   if (isDotcom && DOTCOM_UPLOAD_ORIGINS.includes(url.origin)) return 'image';
+  if (isDotcom && url.href.startsWith(DOTCOM_FILES)) return 'file';
   // With subdomain isolation, Enterprise Server keeps uploads on a host of their own.
   if (url.host !== web.host && (isDotcom || url.host !== `media.${web.host}`)) return 'elsewhere';
   if (ASSET_PATH.test(url.pathname)) return 'image';

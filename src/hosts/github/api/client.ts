@@ -48,9 +48,9 @@ export function createClient({ apiUrl, log, authorize, scheme = 'token', limit }
     };
     const began = Date.now();
     const believedFrom = (error: unknown): number => {
+      if (options.request?.mayBeAbsent) return 0;
       if (isUnknownRef(error)) return began + LONG_LAG_MS;
-      const mustExist = IN_REPOSITORY.test(options.url) && !options.request?.mayBeAbsent;
-      return mustExist && refusalOf(error) === 404 ? began + SHORT_LAG_MS : 0;
+      return IN_REPOSITORY.test(options.url) && refusalOf(error) === 404 ? began + SHORT_LAG_MS : 0;
     };
     const attempt = (): ReturnType<typeof send> => outwaitLag(() => authorize(send), believedFrom);
     return isRepeatable(options) ? withRetry(attempt) : attempt();

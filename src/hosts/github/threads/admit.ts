@@ -120,7 +120,8 @@ function retry(request: Request, waiting: GitHubTask, { policyFor }: Facts): Dec
   };
   const policy = policyFor(task, askedForPlan(waiting));
   const outdated = base === origin.base ? outdatedBy(waiting.settings, settings) : 'work';
-  return { type: 'resume', task, event: { type: 'retry', guidance, policy, fromOutsider, outdated } };
+  const texts = origin.pull || request.isOnPull ? [] : [title, body, discussion];
+  return { type: 'resume', task, event: { type: 'retry', guidance, texts, policy, fromOutsider, outdated } };
 }
 
 /** Returns the base for a retry. One from `--base` or a pull request stays, and any other follows the settings. */

@@ -110,6 +110,8 @@ export const originSchema = z.object({
   isQuiet: z.boolean(),
   /** When a person last asked for it, by GitHub's clock. */
   askedAt: z.string().nullable().default(null),
+  /** When its request arrived, by the clock of the database. A review has no other time. */
+  receivedAt: z.string().nullable().default(null),
   /** The preflight checks that a retry has overridden: `rival`, `crowded`, or a ruleset's description. */
   waived: z.array(z.string()),
   /** The request of the mention that the task sorts, which is passed on if it asks for a change. */
@@ -122,7 +124,8 @@ export type GitHubTask<T extends Task = Task> = T & { readonly origin: Origin };
 export function originFrom(request: Request): Omit<Origin, 'base' | 'isQuiet'> {
   const { installationId, repositoryId, number, requester, label, at: askedAt } = request;
   const subject = { number, issue: number, pull: null, botBranch: null };
-  return { installationId, repositoryId, ...subject, requester, label, askedAt, waived: [] };
+  const receivedAt = request.receivedAt.toISOString();
+  return { installationId, repositoryId, ...subject, requester, label, askedAt, receivedAt, waived: [] };
 }
 
 export function asGitHubTask<T extends Task>(task: T): GitHubTask<T> {

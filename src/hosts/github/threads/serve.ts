@@ -150,8 +150,8 @@ async function saveDecision(
   if (latest?.state.status === 'waiting')
     await runner.steer(latest, { type: 'cancel', cancellation: { cause: 'replaced' } }, store);
   const keys = { repositoryId: String(request.repositoryId), accountId: String(request.installationId), thread };
-  const seen = history.flatMap(({ state }) => state.attachments);
-  await store.tasks.create(runner.draft({ ...decision.task, ...keys, seen, settings: request.settings }));
+  const earlier = history.map(({ state }) => state);
+  await store.tasks.create(runner.draft({ ...decision.task, ...keys, earlier, settings: request.settings }));
 }
 
 /** Concludes checks that no task will finish, because their request was dropped or their commit is no longer the head. */
