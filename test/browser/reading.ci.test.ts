@@ -159,11 +159,14 @@ test('after a form, focus, scroll position and other forms stay as they were, an
   const other = page.locator('#lesson-4');
   await other.locator('summary').first().press('Enter');
   await other.getByRole('textbox').fill('Not yet saved');
+  const hidden = other.locator('form:has(textarea) [type="hidden"]:not([name^="form_"])').first();
+  await hidden.evaluate((field) => Object.assign(field, { value: 'an earlier version' }));
   await save('Avoid shared state');
   await lesson.and(page.locator(':focus-within')).waitFor();
   expect(await topOf(lesson)).toBe(300);
   expect(await topOf(page.getByText('The lesson is saved'))).toBeGreaterThan(0);
   expect(await other.getByRole('textbox').inputValue()).toBe('Not yet saved');
+  expect(await hidden.inputValue()).toBe('an earlier version');
   await save(' ');
   await lesson.locator('textarea:focus').waitFor();
 });

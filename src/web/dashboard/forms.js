@@ -3,6 +3,8 @@
 
 const SENT_KEY = 'redgreen-sent-form';
 const TEXT_FIELDS = 'form[method="post"] :is(textarea, input:read-write)';
+/** Hidden fields go with the text, as they say which version it answers. Those named `form_…` belong to the session. */
+const KEPT_FIELDS = `${TEXT_FIELDS}, form [type="hidden"]:not([name^="form_"])`;
 
 const drafts = () => [...document.querySelectorAll(TEXT_FIELDS)].filter((field) => field.value !== field.defaultValue);
 const keyOf = ({ form, name }) => `${form.getAttribute('id') ?? form.getAttribute('action')}:${name}`;
@@ -26,9 +28,8 @@ function returnTo(place) {
 
 addEventListener('submit', ({ target, submitter }) => {
   const place = placeOf(submitter ?? target);
-  const typed = Object.fromEntries(
-    drafts().flatMap((field) => (field.form === target ? [] : [[keyOf(field), field.value]])),
-  );
+  const unsent = drafts().flatMap(({ form }) => (form === target ? [] : [...form.querySelectorAll(KEPT_FIELDS)]));
+  const typed = Object.fromEntries(unsent.map((field) => [keyOf(field), field.value]));
   sessionStorage.setItem(SENT_KEY, JSON.stringify({ from: location.href.split('#')[0], place, typed }));
 });
 
@@ -40,7 +41,7 @@ addEventListener('pageshow', () => {
   const sent = JSON.parse(sessionStorage.getItem(SENT_KEY));
   sessionStorage.removeItem(SENT_KEY);
   if (sent?.from !== document.referrer) return;
-  for (const field of document.querySelectorAll(TEXT_FIELDS)) {
+  for (const field of document.querySelectorAll(KEPT_FIELDS)) {
     if (!(keyOf(field) in sent.typed)) continue;
     field.value = sent.typed[keyOf(field)];
     field.closest('details')?.setAttribute('open', '');
