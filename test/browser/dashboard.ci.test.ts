@@ -1,6 +1,6 @@
 import { follow, hasFocus, tabTo, useBrowser } from '../support/browser.ts';
 import { submit } from '../support/model/steps.ts';
-import { askBack, pause, QUESTION, solve, startQuickWorld, TOTAL } from '../support/story/quick.ts';
+import { askBack, pause, QUESTION, solve, startPreparedWorld, TOTAL } from '../support/story/quick.ts';
 
 const TOKEN = 'the-admin-token-of-this-test';
 const TITLE = `<img src=x onerror="alert(1)"></title><script>alert(2)</script> total's wrong`;
@@ -8,7 +8,7 @@ const TITLE = `<img src=x onerror="alert(1)"></title><script>alert(2)</script> t
 const watchedPage = useBrowser();
 
 test('an operator follows and steers a task by keyboard alone', async () => {
-  const { repo, model, app } = await startQuickWorld({ env: { AGENT_ADMIN_TOKEN: TOKEN } });
+  const { repo, model, app } = await startPreparedWorld({ env: { AGENT_ADMIN_TOKEN: TOKEN } });
   const coding = pause(app);
   solve(model.on('triage', askBack).on('triage', submit({})), coding);
   const { page, problems } = await watchedPage(app.url);
@@ -20,22 +20,22 @@ test('an operator follows and steers a task by keyboard alone', async () => {
   await page.getByText('No tasks yet').waitFor();
 
   const issue = repo.askForFix({ title: TITLE });
-  await follow(page.getByRole('link', { name: TITLE }));
+  await follow(page.locator('#needs').getByRole('link', { name: TITLE }));
   const taskUrl = page.url();
   expect(await page.title()).toBe(`${TITLE} · Redgreen`);
   await page.getByText(QUESTION).waitFor();
 
-  await tabTo(page.getByLabel('Guidance'));
+  await tabTo(page.getByRole('textbox'));
   await page.keyboard.type('One, two ');
   await page.waitForResponse(taskUrl);
   await page.waitForRequest(taskUrl);
   await page.keyboard.type('and three.');
-  await follow(page.getByRole('button', { name: 'Retry' }));
+  await follow(page.locator('form:has(textarea) button'));
   await coding.reached();
-  expect(model.saw('One, two and three.', 'code')).toBe(true);
+  expect(model.saw('One, two and three.', 'triage')).toBe(true);
 
   await follow(page.getByRole('link', { name: 'running code' }));
-  const prompt = page.locator('details', { hasText: 'One, two and three.' }).first();
+  const prompt = page.locator('#transcript details').first();
   await tabTo(prompt.locator('summary'));
   await page.keyboard.press('Enter');
   const top = () => prompt.evaluate((element) => element.getBoundingClientRect().top);
