@@ -5,7 +5,7 @@ import type { GitHubApp } from './api/app.ts';
 import { withRetry } from './api/client.ts';
 import { orNull } from './api/errors.ts';
 import type { GitHubDeps } from './context.ts';
-import { EVENTS } from './webhooks/dispatch.ts';
+import { EVENTS, eventName } from './webhooks/dispatch.ts';
 import { receiveFromLog } from './webhooks/receive.ts';
 
 const DELAY_MS = { shortest: 15_000, relayed: 30_000, usual: 5 * 60_000 };
@@ -141,7 +141,7 @@ function searchStart(checkedUntil: string | undefined): number {
 }
 
 function hasHandler({ event, action }: LoggedDelivery): boolean {
-  return EVENTS.some((name) => name === `${event}.${action}`);
+  return EVENTS.some((name) => name === eventName(event, action));
 }
 
 type LoggedDelivery = Awaited<ReturnType<GitHubApp['api']['apps']['listWebhookDeliveries']>>['data'][number];

@@ -59,6 +59,24 @@ test('in a burst, each relevant delivery is stored with one job, however often i
   expect([(await held.store.inbox.unhandledDeliveries()).sort(), await queue.pending()]).toEqual([['a', 'b'], 2]);
 });
 
+test('of the results of CI, only failures are stored, and those of Actions only once', async () => {
+  const check = (conclusion, slug) => ['check_run', { action: 'completed', check_run: { conclusion, app: { slug } } }];
+  const results = {
+    pending: ['status', { state: 'pending' }],
+    success: ['status', { state: 'success' }],
+    error: ['status', { state: 'error' }],
+    cancelled: check('cancelled', 'other-ci'),
+    job: check('failure', 'github-actions'),
+    failure: check('failure', 'other-ci'),
+  };
+  const stored = [];
+  for (const [id, [event, payload]] of Object.entries(results)) {
+    await deliver(id, event, { ...ENVELOPE, ...payload });
+    if (await held.store.inbox.hasDelivery(id)) stored.push(id);
+  }
+  expect(stored).toEqual(['error', 'failure']);
+});
+
 test('a check that waits for a person is known by its name', () => {
   const forPeople = ['license/cla', 'EasyCLA', 'DCO', 'policy-bot: main', 'Semantic Pull Request', 'WIP'];
   const forCode = ['clang-tidy', 'approval-tests', 'reviewdog', 'license-headers', 'ci/circleci: build'];

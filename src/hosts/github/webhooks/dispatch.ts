@@ -5,7 +5,7 @@ import { isPermanent, retryTime } from '../api/errors.ts';
 import type { CommandDeps } from '../commands/command.ts';
 import { EventContext } from '../context.ts';
 import { orSelftest } from '../selftest/answer.ts';
-import { onWorkflowRun } from './ci-events.ts';
+import { onCheckRun, onStatus, onWorkflowRun } from './ci-events.ts';
 import * as installations from './installation-events.ts';
 import { onComment, onIssueClosed, onIssueGone, onLabelled, onUnlabelled } from './issue-events.ts';
 import { envelopeSchema, MalformedPayload, parsePayload } from './payloads.ts';
@@ -43,6 +43,8 @@ const HANDLERS = new Map<EmitterWebhookEventName, Handler>([
   ['check_suite.rerequested', withContext(onRerun)],
   ['merge_group.checks_requested', withContext(onMergeGroup)],
   ['workflow_run.completed', withContext(onWorkflowRun)],
+  ['check_run.completed', withContext(onCheckRun)],
+  ['status', withContext(onStatus)],
   ['installation.created', installations.onRepositoriesAdded],
   ['installation.suspend', installations.onSuspended],
   ['installation.unsuspend', installations.onUnsuspended],
@@ -57,6 +59,13 @@ const HANDLERS = new Map<EmitterWebhookEventName, Handler>([
 ]);
 
 export const EVENTS: readonly EmitterWebhookEventName[] = [...HANDLERS.keys()];
+
+const actionSchema = z.object({ action: z.string().optional() });
+
+/** Returns the name under which a handler is listed. A `status` event has no action. */
+export function eventName(event: string, action: string | null | undefined): string {
+  return action ? `${event}.${action}` : event;
+}
 
 const numberedSchema = z.object({ number: z.number() }).optional();
 const subjectSchema = z.object({
@@ -83,8 +92,9 @@ export async function handleDelivery(key: string, deps: CommandDeps): Promise<vo
   if (!delivery) return;
   const payload: unknown = JSON.parse(delivery.payload);
   try {
-    const name = `${delivery.event}.${parsePayload(z.object({ action: z.string() }), payload).action}`;
+    const name = eventName(delivery.event, parsePayload(actionSchema, payload).action);
     const handle = [...HANDLERS].find(([event]) => event === name)?.[1];
+    if (!handle && name === delivery.event) throw new MalformedPayload('It has no action.');
     // Only events that have a handler are stored, so a newer release stored this one. It stays queued for that release.
     if (!handle) throw new Error(`This release cannot handle ${name}. Upgrade this worker.`);
     await handle(payload, deps, delivery);
