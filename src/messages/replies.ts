@@ -35,6 +35,7 @@ export const REPLIES = {
     'The task has moved on since that command, so it was not carried out. `/agent status` shows its current state.',
   notPermitted:
     "This repository's `agent.yml` does not let you start Redgreen: see `enabled`, `min_role` and `allowed_users`.",
+  issueClosed: 'This issue is closed, so Redgreen leaves it alone. Reopen it, then ask again.',
   pullClosed:
     'This pull request is closed, so Redgreen leaves it alone. Reopen it, or comment `/agent fix` on the issue.',
   fork: 'This pull request comes from a fork, to which Redgreen cannot push. `/agent review` can still check it.',

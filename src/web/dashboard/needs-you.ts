@@ -25,7 +25,7 @@ import { stopWording } from './task/status.ts';
 
 export const NEEDS_PER_PAGE = 10;
 /** A longer diff is read and approved on its task's page, so that the list stays small enough to update itself. */
-export const MAX_LISTED_PATCH_LENGTH = 30_000;
+export const MAX_LISTED_PATCH_LENGTH = 10_000;
 
 const ASKS_FOR_WORDS: readonly Stop['cause'][] = ['question', 'blocked', 'deadlock', 'not-reproduced', 'untestable'];
 

@@ -22,7 +22,7 @@ import {
   type Request,
   requestSchema,
 } from './request.ts';
-import { isBusy, wasStopped } from './steering.ts';
+import { isBusy, isClosedFor, wasStopped } from './steering.ts';
 
 const MAX_DISCUSSION_BYTES = 40_000;
 /** How many requests may wait in one thread. Further ones are refused. */
@@ -33,7 +33,7 @@ export const REVISE = { verb: 'revise', intent: { type: 'start', kind: 'revise' 
 export const REPAIR = { verb: 'repair', intent: { type: 'start', kind: 'upgrade' }, isOnPull: true } as const;
 
 type Context = EventContext<EventDeps>;
-type SubmitResult = 'new' | 'repeat' | 'stopped' | 'too-many';
+type SubmitResult = 'new' | 'repeat' | 'stopped' | 'too-many' | 'closed';
 
 export interface Submission
   extends Pick<Request, 'key' | 'verb' | 'intent'>,
@@ -49,6 +49,10 @@ export interface Submission
 /** Makes a request with the issue's current text, and queues it. */
 export async function submit(context: Context, submission: Submission): Promise<SubmitResult> {
   const { issue, brief, key, ...rest } = submission;
+  if (await isClosedFor(context, submission)) {
+    await context.reply(issue.number, key, submission.isOnPull ? REPLIES.pullClosed : REPLIES.issueClosed);
+    return 'closed';
+  }
   const request = requestSchema.parse({
     ...rest,
     ...context.address,

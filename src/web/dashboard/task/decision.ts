@@ -55,7 +55,7 @@ export function approval(form: TaskForm, patch: string | null): Html {
   const change = html`
     ${state.candidate && changeView(state.candidate.change)}
     ${proof?.status === 'unproven' && prose(`Unproven. ${proof.reason}`)}
-    ${patch ? html`<div class="changes stack">${diff(patch)}</div>` : html`<p class="hint">The diff is not kept here. Read it on GitHub.</p>`}`;
+    ${patch ? diff(patch) : html`<p class="hint">The diff is not kept here. Read it on GitHub.</p>`}`;
   if (!awaitsApproval(state))
     return html`${change}${button('Accept without proof', 'The tester check then passes. Nothing is merged.')}`;
   const hint = state.publishing ? 'It is pushed as a draft.' : 'It is pushed as it is.';

@@ -2,7 +2,7 @@
 
 import { awaitsApproval } from '../../../core/pipeline/commands.ts';
 import { onlyAnswers } from '../../../core/task/routes.ts';
-import { hasEnded, isActive } from '../../../core/task/state.ts';
+import { hasEnded, isActive, mentionAsksFor, type State } from '../../../core/task/state.ts';
 import type { Stop } from '../../../core/task/stop.ts';
 import type { Progress } from '../../../core/task/task.ts';
 import { shortSha } from '../../../lib/format.ts';
@@ -73,7 +73,12 @@ function statusWording({ paused }: Frame, { progress, isStopping }: TaskStatusVi
     const { number, of } = progress.attempt;
     return [number > 1 ? `Working on attempt ${number} of ${of}.` : 'Working on it.'];
   }
-  if (onlyAnswers(state.kind)) return ['Answered.'];
+  return successWording(state);
+}
+
+function successWording(state: State): Wording {
+  if (onlyAnswers(state.kind))
+    return [mentionAsksFor(state) === 'change' ? 'Passed on as a request for a change.' : 'Answered.'];
   if (!state.delivery) return [`Checked ${shortSha(state.pins?.start ?? '')}.`];
   const verb =
     state.kind === 'revise' || state.kind === 'update' ? `Pushed ${shortSha(state.delivery.head)} to` : 'Opened';
