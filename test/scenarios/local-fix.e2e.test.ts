@@ -67,8 +67,11 @@ test('a dry run asks no model; wrong usage exits with 2, a question with 3 and a
 
   const shot = path.join(dir, 'shot.png');
   fs.writeFileSync(shot, png());
+  const log = path.join(dir, 'run.log');
+  fs.writeFileSync(log, 'Error: bad sum\r\n');
   model.on('vision', submit({ summary: 'A terminal.' }));
-  const asked = await fix(`${TEXT}\n![](other.png)`, '--json', '--image', shot);
+  const asked = await fix(`${TEXT}\n![](other.png)`, '--json', '--image', shot, '--attach', log);
+  expect(model.prompts('triage')[0]).toContain('run.log\nError: bad sum');
   expect(model.prompts('triage')[0]).toContain('shot.png\nA terminal.');
   expect(JSON.parse(asked.stdout).unread).toEqual([{ name: 'other.png', reason: expect.stringContaining('--image') }]);
   expect(asked.stderr).toContain('Not read: other.png');
