@@ -46,6 +46,8 @@ const starts = (expected) => ({ type: 'start', task: expected });
 const resumes = (type) => ({ type: 'resume', event: { type } });
 const replies = (reply) => ({ type: 'reply', text: reply });
 const IGNORES = { type: 'ignore' };
+const MENTIONED = { ...start(null), continues: true };
+const ASKING = task({ status: 'waiting', stop: { cause: 'question', question: 'Which?' } });
 
 test.each([
   ['a fix is left to triage', start(null), [], starts({ kind: null, planFirst: false, origin: { isQuiet: false } })],
@@ -63,6 +65,17 @@ test.each([
   ['a retry restarts a failed task', RETRY, [task({ status: 'failed' })], starts({ guidance: ['Earlier.'] })],
   ['a button retries the stop that it saw', seen('retry'), [WAITING], resumes('retry')],
   ['a button for an earlier stop is refused', seen('retry', 0), [WAITING], replies(REPLIES.outdated)],
+  [
+    'a retry after a delivery keeps the base',
+    RETRY,
+    [task({ status: 'succeeded' }, { base: 'v1' })],
+    starts({ origin: { base: 'v1' } }),
+  ],
+  ['a mention guides a task that asked', MENTIONED, [ASKING], resumes('retry')],
+  ['a mention waives nothing', MENTIONED, [WAITING], starts({ origin: { waived: [] } })],
+  ['an answer to an earlier question is dropped', seen('answer', 0), [ASKING], IGNORES],
+  ["a reporter's answer is no retry", seen('reporter-answer'), [ASKING], resumes('reporter-answer')],
+  ["a reporter's answer ends no other wait", seen('reporter-answer'), [WAITING], IGNORES],
   ['an approval resumes', seen('approve'), [WAITING], resumes('approve')],
   ['a publication resumes', seen('publish'), [WAITING], resumes('publish')],
   ['an approval of an earlier stop is refused', seen('approve', 0), [WAITING], replies(REPLIES.outdated)],

@@ -60,7 +60,7 @@ function admitWork(request: Request, facts: Facts): Decision {
   if (waiting && request.brief.ciLog !== null) return { type: 'ignore', reason: 'waiting' };
   return pull && (request.isOnPull || pull.state === 'open')
     ? (admitOnUpdate(request, pull, facts) ?? startOnPull(request, pull, facts))
-    : startOnIssue(request, latest);
+    : startOnIssue(request, facts.history);
 }
 
 /** Whether a mention is guidance for the waiting task. It never is where a retry would override a check. */
@@ -139,13 +139,14 @@ function askedForPlan({ state: { policy }, settings }: Task): boolean {
   return policy.planFirst || (policy.planApproval && !settings.plan_approval);
 }
 
-function startOnIssue(request: Request, latest: GitHubTask | undefined): Decision {
-  const { intent, words, settings } = request;
+function startOnIssue(request: Request, history: readonly GitHubTask[]): Decision {
+  const [latest] = history;
+  const { intent, words } = request;
   const kind = kindOf(request);
   if (isFollowUp(kind)) return reply(REPLIES.onlyOnPulls(request.verb));
   const continues = intent.type === 'retry' || (intent.type === 'start' && intent.continues);
   const retried = continues && latest && !latest.origin.pull && latest.state.status !== 'succeeded' ? latest : null;
-  const base = request.base ?? (retried ? baseUnder(settings, retried) : settings.base);
+  const base = baseFor(request, history, retried);
   const tried = retried && triedBy(retried);
   const fromOutsider = request.brief.fromOutsider || (retried !== null && tried !== null && hasOutsiderText(retried));
   // Keep asking for plan approval if the retried task asked for it and never got it.
@@ -158,6 +159,16 @@ function startOnIssue(request: Request, latest: GitHubTask | undefined): Decisio
     planFirst: (intent.type === 'start' && intent.planFirst) || owesPlan,
   };
   return { type: 'start', task };
+}
+
+/** A retry keeps an earlier `--base`, even after its pull request was closed. */
+function baseFor(
+  { intent, base, settings }: Request,
+  history: readonly GitHubTask[],
+  retried: GitHubTask | null,
+): string | null {
+  const earlier = intent.type === 'retry' ? history.find(({ origin }) => !origin.pull) : retried;
+  return base ?? (earlier ? baseUnder(settings, earlier) : settings.base);
 }
 
 function startOnPull(request: Request, pull: Pull, { history, defaultBranch }: Facts): Decision {

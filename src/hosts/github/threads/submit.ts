@@ -181,7 +181,9 @@ async function classifyRequest(
   return pending.length < MAX_PENDING ? 'new' : 'too-many';
 }
 
-function dedupeKey({ verb, words, head, base, brief }: Request): string {
+function dedupeKey({ intent, verb, words, head, base, brief }: Request): string {
+  // One answer resumes the task, and further ones would let an outsider fill the thread's queue.
+  if (intent.type === 'reporter-answer') return JSON.stringify(intent);
   return JSON.stringify([verb, words, head, base, brief.remarks]);
 }
 

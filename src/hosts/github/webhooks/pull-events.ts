@@ -18,6 +18,7 @@ export async function onNewHead(context: EventContext, payload: unknown, deliver
   const { pull_request: pull, before } = parsePayload(pullEventSchema, payload);
   const { links, deps } = context;
   const { sha } = pull.head;
+  await links.setPullHead(pull.number, sha);
   // Redgreen's own pushes come with their checks.
   if (context.sender?.login === (await deps.app.login())) return;
   await links.setPullState(pull.number, 'open');
