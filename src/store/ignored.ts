@@ -21,6 +21,7 @@ export const IGNORE_REASONS = [
   'stopped',
   'too-many',
   'outdated',
+  'late-answer',
   'waiting',
   'repaired',
   'red-on-base',

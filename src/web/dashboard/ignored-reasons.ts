@@ -7,8 +7,6 @@ interface Explanation {
   explain(names: readonly string[]): string;
 }
 
-const AGAIN = 'remove the label and add it again, or comment `/agent fix`';
-
 const fixed = (title: string, text: string): Explanation => ({ title, explain: () => text });
 
 export const EXPLANATIONS: Record<IgnoreReason, Explanation> = {
@@ -29,7 +27,10 @@ export const EXPLANATIONS: Record<IgnoreReason, Explanation> = {
     title: 'Wrong label',
     explain: ([given, label]) => `The label \`${given}\` starts nothing here. Add \`${label}\` instead.`,
   },
-  closed: fixed('Already closed', `A closed issue or pull request starts no work. Reopen it, then ${AGAIN}.`),
+  closed: fixed(
+    'Already closed',
+    'The label starts nothing on a closed issue or pull request. Reopen it, then remove the label and add it again.',
+  ),
   edited: fixed('Edited comment', 'Only new comments are read as requests. Post it as a new comment.'),
   'not-update': fixed(
     'Label on a pull request',
@@ -58,6 +59,10 @@ export const EXPLANATIONS: Record<IgnoreReason, Explanation> = {
   outdated: fixed(
     'Outdated commit',
     'The pull request had a newer commit by then, or was closed. To check its present state, comment `/agent review`.',
+  ),
+  'late-answer': fixed(
+    'No longer waiting',
+    'The task had moved on before this reply was read, as when another reply came first. To give it guidance, comment `/agent retry <guidance>`.',
   ),
   waiting: fixed(
     'A task was waiting',

@@ -40,7 +40,7 @@ export function admit(request: Request, facts: Facts): Decision {
     case 'answer':
     case 'reporter-answer':
       if (!latest || !isCurrent(request, latest) || !awaitsAnswer(latest.state))
-        return { type: 'ignore', reason: 'outdated' };
+        return { type: 'ignore', reason: 'late-answer' };
       return intent.type === 'answer' ? retry(request, latest, facts) : admitReportersAnswer(request, latest);
     case 'retry':
       return intent.taskId && !isCurrent(request, latest) ? reply(REPLIES.outdated) : admitWork(request, facts);

@@ -129,7 +129,8 @@ async function isRelevant(event: string, summary: Summary, deps: Omit<ReceiverDe
   if (allowedOwners.length > 0 && !allowedOwners.includes(owner)) return false;
   if (event === 'issue_comment' || event === 'pull_request_review_comment')
     return action === 'created' && !isBot(sender) && mayBeForRedgreen(summary, deps);
-  if (event === 'pull_request_review' || (event === 'pull_request' && action === 'labeled')) return !isBot(sender);
+  if (event === 'pull_request_review' || (event === 'pull_request' && action === 'labeled'))
+    return action !== 'edited' && !isBot(sender);
   if (['workflow_run', 'check_run', 'status'].includes(event)) return isCiFailureOrClick(summary);
   return event !== 'issues' || action !== 'opened' || Boolean(issue?.labels?.length);
 }
