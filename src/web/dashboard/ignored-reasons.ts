@@ -29,7 +29,7 @@ export const EXPLANATIONS: Record<IgnoreReason, Explanation> = {
   },
   closed: fixed(
     'Already closed',
-    'The label starts nothing on a closed issue or pull request. Reopen it, then remove the label and add it again.',
+    'The issue or pull request was closed. Reopen it, then repeat the command, or remove the label and add it again.',
   ),
   edited: fixed('Edited comment', 'Only new comments are read as requests. Post it as a new comment.'),
   'not-update': fixed(

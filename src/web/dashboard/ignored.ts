@@ -9,7 +9,7 @@ import { choiceParam, IGNORED_PATH, pageParam, textParam, withQuery } from '../u
 import { dotted, empty, type Option, pager, select, sentence, statusIcon } from './components/elements.ts';
 import { ago, repositorySelect } from './components/format.ts';
 import type { DashboardDeps } from './deps.ts';
-import { loadFrame, notFound, renderDashboard } from './frame.ts';
+import { loadFrame, notFound, renderDashboard, seeOther } from './frame.ts';
 import { EXPLANATIONS } from './ignored-reasons.ts';
 
 const EVENTS_PER_PAGE = 25;
@@ -30,16 +30,17 @@ export async function showIgnored(deps: DashboardDeps, request: PageRequest): Pr
     { repositoryIds: repository ? [repository] : viewer.repositoryIds, reason, number },
     { offset: (page - 1) * EVENTS_PER_PAGE, limit: EVENTS_PER_PAGE + 1 },
   );
+  const href = (to: number): string => withQuery(IGNORED_PATH, { repository, reason, number, page: to });
+  if (found.length === 0 && page > 1) return seeOther(href(1));
   const repositories = await deps.host.repositories(viewer.repositoryIds);
   const frame = await loadFrame(deps, request);
 
   const rows = found.slice(0, EVENTS_PER_PAGE).map((event) => eventRow(event, repositories, frame.now));
   const reasons = IGNORE_REASONS.map((each): Option => [each, EXPLANATIONS[each].title]);
   const nothing =
-    repository || reason || number || page > 1
+    repository || reason || number
       ? empty('No event matches', html`Try fewer filters, or <a href="${IGNORED_PATH}">see all events</a>.`)
       : empty('Nothing was ignored', 'A label or a command that starts no work appears here, with the reason.');
-  const href = (to: number): string => withQuery(IGNORED_PATH, { repository, reason, number, page: to });
   return renderDashboard(frame, {
     area: 'Tasks',
     title: 'Why did nothing happen?',

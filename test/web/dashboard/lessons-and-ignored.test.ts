@@ -66,6 +66,7 @@ describe('ignored events', () => {
     expect(text.match(/acme\/ours #1/g)).toHaveLength(IGNORE_REASONS.length);
     expect([text.includes(HOSTILE), markup.includes('<img'), text.includes('theirs')]).toEqual([true, false, false]);
     expect((await maintainer.send(`/dashboard/ignored?repository=${theirs}`)).status).toBe(404);
+    expect((await maintainer.send('/dashboard/ignored?page=9')).location).toBe('/dashboard/ignored?page=1');
     const { text: seventh } = await fixture.operator.send('/dashboard/ignored?number=%237');
     expect(seventh.match(/acme\/\w+ #\d/g)).toEqual(['acme/theirs #7']);
   });

@@ -51,6 +51,7 @@ export async function submit(context: Context, submission: Submission): Promise<
   const { issue, brief, key, ...rest } = submission;
   if (await isClosedFor(context, submission)) {
     await context.reply(issue.number, key, submission.isOnPull ? REPLIES.pullClosed : REPLIES.issueClosed);
+    await context.ignore({ reason: 'closed' }, issue.number);
     return 'closed';
   }
   const request = requestSchema.parse({
