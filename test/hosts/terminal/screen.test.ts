@@ -13,7 +13,7 @@ function linesShown(use) {
 }
 
 test('markup comes off, and code stays as it is', () => {
-  const markdown = `**Failed.** ${phrase('a_b <T> & *c*')}\n\n${fenced('**a** \\_ ``` &lt;', 100, 'diff')}`;
+  const markdown = `**Failed.** ${phrase('a_b <T> & *c*')}\n\n${fenced('**a** \\_ ``` &lt;', 100)}`;
   expect(toPlainText(fenced('a\u202e', 100))).toBe('a<U+202E>');
   expect(toPlainText(markdown)).toBe('Failed. a_b <T> & *c*\n\n    **a** \\_ ``` &lt;');
 });
