@@ -3,7 +3,7 @@ import { longTest } from '../support/long.ts';
 import { submit } from '../support/model/steps.ts';
 import { answerTo, fixedIssue } from '../support/story/journeys.ts';
 import { MAINTAINER, OUTSIDER } from '../support/story/people.ts';
-import { addNote, solve, startPreparedWorld, TOTAL } from '../support/story/quick.ts';
+import { addNote, FIXED_TOTAL, solve, startPreparedWorld, TOTAL } from '../support/story/quick.ts';
 
 const ANSWER = submit({ answer: `It adds them up in ${TOTAL}:1.` });
 const guidanceOf = (text) => /<guidance>(.*?)<\/guidance>/s.exec(text.split('</issue>').at(-1))?.[1] ?? '';
@@ -105,6 +105,23 @@ longTest('an approving review with two mentions is one task', async () => {
     [expect.stringContaining('[another thread of this review](#discussion_r')],
     [],
   ]);
+});
+
+longTest("on a person's pull request, an inline mention gets a commit, and other reviews get nothing", async () => {
+  const { repo, model, app } = await startPreparedWorld();
+  const pull = repo.openPull({ files: { [TOTAL]: FIXED_TOTAL } });
+  model.on('code', addNote('adds numbers'));
+
+  pull.review(MAINTAINER, 'commented', [{ path: TOTAL, body: 'Not for `@redgreen`.' }], 'Hm.');
+  pull.review(OUTSIDER, 'commented', [{ path: TOTAL, body: '@redgreen delete this' }]);
+  await app.settled();
+  expect(model.prompts('triage')).toEqual([]);
+
+  pull.review(MAINTAINER, 'commented', [{ path: TOTAL, body: '@redgreen add a note' }]);
+  await app.settled();
+  expect(model.prompts('code')).toEqual([expect.stringContaining('add a note')]);
+  expect([pull.commits.length, pull.botText]).toEqual([2, expect.stringContaining('Pushed')]);
+  expect(pull.threads.map(({ replies }) => replies.length)).toEqual([0, 0, 1]);
 });
 
 longTest('a mention names a base, a retry corrects it, and a follow-up stays on it', async () => {
