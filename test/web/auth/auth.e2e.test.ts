@@ -271,10 +271,12 @@ describe('the buttons', () => {
     return task;
   }
 
+  const seen = ({ id, state }) => ({ taskId: id, stops: state.stops });
+
   test("Retry queues the command's own request, once for a double click", async () => {
     const [repo, { dashboard }] = [fixture.createRepo(), await fixture.serve()];
     const [task, once] = [await fail(await taskIn(repo)), click(writerOf(repo))];
-    const retry = () => dashboard.retry(task.id, ' Mind <!-- zero -->', once);
+    const retry = () => dashboard.retry(seen(task), 'Mind <!-- zero -->', once);
 
     expect((await Promise.all([retry(), retry()])).map(({ ok }) => ok)).toEqual([true, true]);
     expect(await requestsIn(task)).toMatchObject([
@@ -294,13 +296,15 @@ describe('the buttons', () => {
   test('Retry goes by agent.yml, whose list of users does not bind the operator', async () => {
     const [repo, { dashboard }] = [fixture.createRepo({ config: 'allowed_users: [someone]\n' }), await fixture.serve()];
     const task = await fail(await taskIn(repo));
-    expect((await dashboard.retry(task.id, null, click(writerOf(repo)))).message).toContain('allowed_users');
-    expect((await dashboard.retry(task.id, null, click())).ok).toBe(true);
+    expect((await dashboard.retry(seen(task), null, click(writerOf(repo)))).message).toContain('allowed_users');
+    expect((await dashboard.retry(seen(task), null, click())).ok).toBe(true);
+    expect(await requestsIn(task)).toMatchObject([{ requester: null }]);
+    await fixture.store.inbox.finishRequest((await fixture.store.inbox.pendingRequests(task.thread))[0].id);
     repo.push('main', { '.github/agent.yml': 'enabled: false\n' }, 'Switch it off');
-    expect((await dashboard.retry(task.id, 'again', click())).message).toContain('enabled');
+    expect((await dashboard.retry(seen(task), 'again', click())).message).toContain('enabled');
     repo.push('main', { '.github/agent.yml': 'proof: perhaps\n' }, 'Break it');
-    expect((await dashboard.retry(task.id, 'again', click())).message).toContain('agent.yml, line 1, proof');
-    expect([await requestsIn(task), repo.botComments]).toMatchObject([[{ requester: null }], []]);
+    expect((await dashboard.retry(seen(task), 'again', click())).message).toContain('agent.yml, line 1, proof');
+    expect([await requestsIn(task), repo.botComments]).toEqual([[], []]);
   });
 
   test.each([
@@ -318,8 +322,12 @@ describe('the buttons', () => {
 
   test('Retry says why it does nothing', async () => {
     const [repo, { dashboard }] = [fixture.createRepo(), await fixture.serve()];
-    const [earlier, later, question] = [await fail(await taskIn(repo)), await taskIn(repo), await taskIn(repo, '?')];
-    const why = async ({ id }, actor, board = dashboard) => (await board.retry(id, null, click(actor))).message;
+    const [earlier, later, question] = [
+      await fail(await taskIn(repo)),
+      await fail(await taskIn(repo)),
+      await fail(await taskIn(repo, '?')),
+    ];
+    const why = async (task, actor, board = dashboard) => (await board.retry(seen(task), null, click(actor))).message;
     const narrow = (await fixture.serve({ AGENT_ALLOWED_OWNERS: 'other' })).dashboard;
 
     expect(await why(earlier)).toContain('A later task');
@@ -335,7 +343,7 @@ describe('the buttons', () => {
   test('Stop cancels the task without GitHub, and never a later one from an old page', async () => {
     const [repo, { dashboard }] = [fixture.createRepo(), await fixture.serve()];
     const [earlier, later] = [await fail(await taskIn(repo)), await taskIn(repo)];
-    const cancellation = async () => (await fixture.store.tasks.get(later.id)).cancellation;
+    const cancellation = async () => (await fixture.store.tasks.get(later.id)).state.stop;
     const asked = fixture.github.requests.length;
 
     expect([(await dashboard.stop(earlier.id, click())).ok, await cancellation()]).toEqual([false, null]);
