@@ -4,6 +4,10 @@ import type { Settings } from './settings.ts';
 import type { State } from './state.ts';
 import type { Overrun } from './stop.ts';
 
+/** What was written before a mention, which may refer to it, as in "do that". */
+const backgroundSchema = z.object({ text: z.string(), fromOutsider: z.boolean() });
+export type Background = z.infer<typeof backgroundSchema>;
+
 /** An inline comment of a person's review. */
 const reviewCommentSchema = z.object({
   id: z.number(),
@@ -15,7 +19,7 @@ const reviewCommentSchema = z.object({
   /** The lines that it proposes in place of those. */
   suggestion: z.array(z.string()).nullable(),
   /** For a mention: the code that its thread is about, and the comments before it. */
-  thread: z.object({ text: z.string(), fromOutsider: z.boolean() }).optional(),
+  thread: backgroundSchema.optional(),
 });
 export type ReviewComment = z.infer<typeof reviewCommentSchema>;
 
@@ -30,6 +34,8 @@ export const briefSchema = z.object({
   /** Someone without write access wrote or edited a part of it. */
   fromOutsider: z.boolean(),
   remarks: z.array(reviewCommentSchema),
+  /** For a mention: the last comments before it, with Redgreen's own. */
+  conversation: backgroundSchema.optional(),
   /** The log of the repository's own failing CI job, for a repair. */
   ciLog: z.string().nullable(),
   /** What an earlier task on the same issue tried without success. */
@@ -52,6 +58,11 @@ export interface Task {
   readonly brief: Brief;
   readonly settings: Settings;
   readonly state: State;
+}
+
+/** Whether what comes with the brief's mentions includes an outsider's text. */
+export function hasOutsiderBackground({ conversation, remarks }: Brief): boolean {
+  return [conversation, ...remarks.map(({ thread }) => thread)].some((each) => each?.fromOutsider);
 }
 
 export function hasOutsiderText({ brief, state }: Task): boolean {

@@ -10,7 +10,7 @@ import type { Stop } from '../../../core/task/stop.ts';
 import { type Brief, hasOutsiderText, type Task } from '../../../core/task/task.ts';
 import { REPLIES } from '../../../messages/replies.ts';
 import { describeAttemptFailure, summariseAttempts } from '../../../stages/shared/sections.ts';
-import { admitReportersAnswer, asMention } from './admit-conversation.ts';
+import { admitReportersAnswer, asMention, withBackground } from './admit-conversation.ts';
 import { admitOnUpdate } from './admit-repair.ts';
 import type { Decision, Facts, Pull } from './decision.ts';
 import {
@@ -28,6 +28,10 @@ import {
 const reply = (text: string): Decision => ({ type: 'reply', text });
 
 export function admit(request: Request, facts: Facts): Decision {
+  return withBackground(decide(request, facts), request);
+}
+
+function decide(request: Request, facts: Facts): Decision {
   const { intent } = request;
   const [latest] = facts.history;
   switch (intent.type) {
@@ -189,10 +193,7 @@ function startOnPull(request: Request, pull: Pull, { history, defaultBranch }: F
   };
   const { remarks, ciLog, tried } = { ...request.brief, ...inherited };
   const text = (opener ?? request).brief;
-  const fromOutsider =
-    text.fromOutsider ||
-    remarks.some(({ thread }) => thread?.fromOutsider) ||
-    (source !== undefined && tried !== null && hasOutsiderText(source));
+  const fromOutsider = text.fromOutsider || (source !== undefined && tried !== null && hasOutsiderText(source));
   const brief = { ...text, fromOutsider, remarks, ciLog, tried, parentKind: opener?.state.kind ?? null };
   const accepted = earlier.find(({ state }) => state.accepted)?.state.accepted ?? null;
   return { type: 'start', task: { origin, brief, kind, guidance, ...frozenOn(earlier), accepted } };
