@@ -69,6 +69,8 @@ export function initialState({ links = [], ...options }: InitialStateOptions): S
     pauses: 0,
     notes: { located: [], plan: null, debug: null, search: null, requestedStages: [] },
     pins: null,
+    isSuiteSlow: false,
+    isBaselineRunning: false,
     frozen: options.frozen ?? null,
     measurement: options.measurement ?? null,
     unproven: null,
@@ -106,7 +108,7 @@ export function cancel(state: State, stop: Cancellation): State {
 }
 
 export function resume(state: State): State {
-  return { ...state, status: 'queued', stop: null, errors: {}, lostRaces: 0 };
+  return { ...state, status: 'queued', stop: null, errors: {}, lostRaces: 0, isBaselineRunning: false };
 }
 
 /** Resumes with fresh attempts, rulings and budget. */

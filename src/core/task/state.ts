@@ -5,6 +5,7 @@ import { officeFormatOf, readBackSchema } from './document.ts';
 import {
   type Challenge,
   challengeSchema,
+  type Evidence,
   evidenceSchema,
   failureSchema,
   findingSchema,
@@ -48,6 +49,8 @@ const candidateSchema = z.object({
   change: changeSchema,
   verdicts: z.partialRecord(checkSchema, verdictSchema),
   evidence: evidenceSchema.nullable(),
+  /** What `verify` saw in a part of a slow suite. It is no evidence until the `suite` stage has run the whole. */
+  provisional: evidenceSchema.optional(),
   /** What the guard read back from the Office files. Set only in a document task, once the guard has passed. */
   readBack: readBackSchema.optional(),
 });
@@ -118,6 +121,10 @@ export const stateSchema = z.object({
   notes: notesSchema,
 
   pins: pinsSchema.nullable(),
+  /** The base commit's suite takes longer than `limits.slow_suite_seconds`. */
+  isSuiteSlow: z.boolean().default(false),
+  /** `prepare` has left that suite running, and has yet to judge its results. */
+  isBaselineRunning: z.boolean().default(false),
   frozen: frozenTestsSchema.nullable(),
   /** Takes the place of `frozen` on a route whose evidence is `measured`. */
   measurement: measurementSchema.nullable().default(null),
@@ -181,6 +188,11 @@ export function pinsOf({ pins }: Pick<State, 'pins'>): Pins {
 export function changeOf({ candidate }: State): Change {
   if (!candidate) throw new Error('A stage ran before there was a change.');
   return candidate.change;
+}
+
+/** What the tests have shown so far. Only later stages may be told this: people are shown `evidence` alone. */
+export function evidenceSoFar(candidate: Candidate | null): Evidence | null {
+  return candidate?.evidence ?? candidate?.provisional ?? null;
 }
 
 /** The tree that the current attempt starts from. */
