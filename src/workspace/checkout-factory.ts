@@ -22,6 +22,7 @@ import { Checkout } from './checkout.ts';
 import { copyingChanges } from './copy-changes.ts';
 import { InstallError } from './install-error.ts';
 import type { Mirror } from './mirror.ts';
+import { type RunningBaseline, RunningBaselines } from './running-baselines.ts';
 import { fetchedSubmodules } from './submodules.ts';
 
 export { InstallError };
@@ -34,6 +35,8 @@ export interface CheckoutFactoryDeps {
   readonly mirror: Mirror;
   readonly sandboxes: SandboxProvider;
   readonly baselines: Pick<Baselines, 'get' | 'set'>;
+  /** The stages of a task share it. */
+  readonly runningBaselines?: RunningBaselines;
   readonly signal: AbortSignal;
 }
 
@@ -147,9 +150,25 @@ export class CheckoutFactory {
 
   /** The results of the tests, all or some, on a tree that the task did not make. `rerun` ignores the cache. */
   async baseline(treeish: string, files?: readonly string[], { rerun = false } = {}): Promise<Baseline> {
-    const { task, mirror, baselines } = this.#deps;
+    return (await this.startBaseline(treeish, files, { rerun })).result();
+  }
+
+  /** Like `baseline`, but does not wait for the results. */
+  async startBaseline(treeish: string, files?: readonly string[], { rerun = false } = {}): Promise<RunningBaseline> {
+    const { mirror, runningBaselines = new RunningBaselines() } = this.#deps;
     const tree = await mirror.trees.of(treeish);
-    const sharedKey = await this.#baselineKey(tree, files);
+    const key = await this.#baselineKey(tree, files);
+    return runningBaselines.join(`${key} ${rerun}`, (onTestsBegin) =>
+      this.#findBaseline({ tree, files, rerun }, key, onTestsBegin),
+    );
+  }
+
+  async #findBaseline(
+    { tree, files, rerun }: { tree: string; files: readonly string[] | undefined; rerun: boolean },
+    sharedKey: string,
+    onTestsBegin: () => void,
+  ): Promise<Baseline> {
+    const { task, mirror, baselines } = this.#deps;
     // A run that may not be reproducible is cached for this task alone, and only until a retry.
     const taskKey = task.id === undefined ? null : hashOf(sharedKey, task.id, String(task.state.round));
     for (const key of rerun ? [] : [sharedKey, taskKey]) {
@@ -158,9 +177,14 @@ export class CheckoutFactory {
     }
 
     await using checkout = await this.installed(tree);
-    const run = await (await this.project(tree)).runTests(checkout.sandbox, files);
+    const project = await this.project(tree);
+    onTestsBegin();
+    const startedAt = performance.now();
+    const run = await project.runTests(checkout.sandbox, files);
+    const seconds = (performance.now() - startedAt) / 1000;
     const rewritten = await mirror.trees.changes(tree, await checkout.capture());
-    const baseline = { ...run, rewrites: rewritten.map(({ path, after }) => ({ path, blob: after?.blob ?? null })) };
+    const rewrites = rewritten.map(({ path, after }) => ({ path, blob: after?.blob ?? null }));
+    const baseline = { ...run, rewrites, seconds };
     const key = isReproducible(run) ? sharedKey : taskKey;
     if (key) await baselines.set(task.repositoryId, key, baseline);
     return baseline;

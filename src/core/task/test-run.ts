@@ -60,5 +60,7 @@ export type TestRun = z.infer<typeof testRunSchema>;
 /** A test run on a tree that the task did not make, with the tracked files that the run rewrote. */
 export const baselineSchema = testRunSchema.extend({
   rewrites: z.array(z.object({ path: z.string(), blob: z.string().nullable() })),
+  /** How long the run took, without the install. */
+  seconds: z.number().default(0),
 });
 export type Baseline = z.infer<typeof baselineSchema>;
