@@ -57,6 +57,15 @@ export function nearestTests(job: Tree & TestSearch): NearTest[] {
   return findNearestTests(new CodeGraph(summariesOf(job)), job);
 }
 
+/** The files that import one of these, directly or through others. The nearest come first. */
+export function importers(job: Tree & { readonly paths: readonly string[] }): string[] {
+  const [graph, paths] = [new CodeGraph(summariesOf(job)), new Set(job.paths)];
+  const reached = new Set(graph.files.filter(({ path }) => paths.has(path)));
+  // A set's iterator also visits what is added on the way, so this is a breadth-first search.
+  for (const file of reached) for (const importer of graph.importersOf(file)) reached.add(importer);
+  return Array.from(reached, ({ path }) => path).filter((path) => !paths.has(path));
+}
+
 /** Code files only. Those that define the name come first, and source before the rest. */
 export function filesWithName(job: Tree & { readonly name: string }): FileWithName[] {
   const keys = wordsOf(job.name).map(keyOf);

@@ -181,7 +181,7 @@ describe('the ledger', () => {
 test("a repository's newest baselines are kept, for it alone", async () => {
   const { baselines } = held.store;
   const run = { command: 'npm test', level: 'test', exitCode: 0, failureType: null, incomplete: null, output: AWKWARD };
-  const baseline = { ...run, tests: [], loadFailures: [], rewrites: [] };
+  const baseline = { ...run, tests: [], loadFailures: [], rewrites: [], seconds: 1.5 };
   await baselines.set('quiet', 'old', baseline);
   for (let i = 0; i < 25; i++) await baselines.set('busy', `${i}`, baseline);
   expect([await baselines.get('busy', '24'), await baselines.get('quiet', 'old')]).toEqual([baseline, baseline]);
