@@ -15,6 +15,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   production: () => import('./production/run.ts'),
   proof: () => import('./proof/run.ts'),
   small: () => import('./small/run.ts'),
+  tokens: () => import('./tokens/run.ts'),
   trial: () => import('./trial.ts'),
 };
 const BY_DEFAULT = ['cost', 'prepare', 'production'];
