@@ -48,6 +48,10 @@ export class CodeMap {
     return this.#run('nearestTests', { ...this.#tree, ...search });
   }
 
+  importers(paths: readonly string[]): Promise<string[]> {
+    return this.#run('importers', { ...this.#tree, paths });
+  }
+
   /** A name may be qualified, as in `Model.save`. That narrows its definitions, and not its references. */
   async lookUp(rawName: string): Promise<Lookup> {
     const [name = '', owner] = rawName
