@@ -3,7 +3,7 @@ import { History } from './history.ts';
 import { parseJson } from './model/json.ts';
 import { estimateTokens } from './model/tokens.ts';
 import type { AssistantTurn, Message, Model, ModelError } from './model/types.ts';
-import { render, type Section } from './sections.ts';
+import { INSTRUCTIONS_TAG, render, type Section } from './sections.ts';
 import { Toolbox, type ToolboxOptions } from './toolbox.ts';
 
 const MAX_MALFORMED_IN_A_ROW = 3;
@@ -21,6 +21,11 @@ export interface Step {
 export interface Conversation<T> extends ToolboxOptions<T> {
   readonly model: Model;
   readonly instructions: string;
+  /**
+   * With `common` tools, `instructions` holds only what all those conversations are told. This one's own instructions
+   * end the first message, so that everything before them can be read from the provider's cache.
+   */
+  readonly ownInstructions?: string | undefined;
   /** These come after the instructions. */
   readonly rules?: readonly Section[];
   /** Sections are truncated to fit the window, and truncated again if the window turns out to be smaller. */
@@ -40,7 +45,7 @@ type TurnOutcome<T> = ConversationResult<T> | { readonly status: 'answered' | 'm
 export async function converse<T>(conversation: Conversation<T>): Promise<ConversationResult<T>> {
   const { model, maxTurns, signal } = conversation;
   const toolbox = new Toolbox(conversation);
-  const history = new History(model, (tokens) => openingMessages(conversation, tokens), toolbox.definitions);
+  const history = new History(model, (tokens) => openingMessages(conversation, toolbox, tokens), toolbox.definitions);
 
   let malformedTurns = 0;
   for (let turnsLeft = maxTurns; turnsLeft > 0; turnsLeft--) {
@@ -60,11 +65,21 @@ export async function converse<T>(conversation: Conversation<T>): Promise<Conver
   return errored(`The model gave no result in ${maxTurns} turns.`);
 }
 
-function openingMessages<T>({ model, instructions, rules = [], task }: Conversation<T>, tokens: number): Message[] {
+function openingMessages<T>(conversation: Conversation<T>, toolbox: Toolbox<T>, tokens: number): Message[] {
+  const { model, instructions, ownInstructions, rules = [], task } = conversation;
   const text = [instructions, render(model, rules, tokens * RULES_SHARE_OF_OPENING)].filter(Boolean).join('\n\n');
   const system: Message = { role: 'system', text };
   const taskTokens = tokens - estimateTokens([system]);
-  return [system, { role: 'user', text: typeof task === 'string' ? task : render(model, task, taskTokens) }];
+  if (typeof task === 'string') return [system, { role: 'user', text: task }];
+  if (ownInstructions === undefined) return [system, { role: 'user', text: render(model, task, taskTokens) }];
+
+  const ending = `<${INSTRUCTIONS_TAG}>\n${ownInstructions}\n\n${toolbox.usage()}\n</${INSTRUCTIONS_TAG}>`;
+  const sectionTokens = taskTokens - estimateTokens([{ role: 'user', text: ending }]);
+  const [shared, own] = [task.filter(({ isShared }) => isShared), task.filter(({ isShared }) => !isShared)];
+  const [start, sections] = [render(model, shared), render(model, [...shared, ...own], sectionTokens)];
+  // Shared sections that had to be cut are unlike those of any other conversation.
+  const sharedLength = sections.startsWith(start) ? start.length : 0;
+  return [system, { role: 'user', text: `${sections}\n\n${ending}`, sharedLength }];
 }
 
 async function runTurn<T>(
@@ -81,13 +96,15 @@ async function runTurn<T>(
 
   const answers: Message[] = [];
   let status: 'answered' | 'malformed' = 'malformed';
+  let hasFailure = false;
   for (const call of turn.calls) {
-    const outcome = await toolbox.call(call, history.resultLimit());
+    const outcome = await toolbox.call(call, history.resultLimit(), hasFailure);
     signal.throwIfAborted();
     onStep?.({ tool: call.name, args: JSON.parse(call.arguments), result: outcome.text });
     if (outcome.type === 'submitted') return { status: 'submitted', result: outcome.result };
     if (outcome.type === 'looping') return errored(`The model kept repeating the same ${call.name} call.`);
-    if (outcome.type === 'answered') status = 'answered';
+    if (outcome.type !== 'malformed') status = 'answered';
+    hasFailure ||= outcome.type !== 'answered';
     answers.push({ role: 'tool', callId: call.id, text: outcome.text });
   }
   history.add(turn, answers);

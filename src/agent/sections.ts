@@ -13,7 +13,13 @@ export interface Section {
   readonly share?: number;
   /** Decides what is cut first when the sections do not fit together. The default is `usual`. */
   readonly need?: Need;
+  /** Other stages are shown the same text, so in a shared opening it comes first. */
+  readonly isShared?: boolean;
 }
+
+/** In a shared opening, this tag holds the stage's instructions. No other text may contain it. */
+export const INSTRUCTIONS_TAG = 'your_instructions';
+const FORGED_INSTRUCTIONS = new RegExp(`<(?=[\\s/]{0,20}${INSTRUCTIONS_TAG})`, 'gi');
 
 /** In a larger window the first prompt stays this size, which leaves space for the conversation to grow. */
 const OPENING_WINDOW_TOKENS = 64_000;
@@ -37,6 +43,14 @@ interface LimitedSection extends Section {
   readonly limit: number;
 }
 
+export function shared(sections: readonly Section[]): Section[] {
+  return sections.map((section) => ({ ...section, isShared: true }));
+}
+
+export function escapeInstructionsTag(text: string): string {
+  return text.replaceAll(FORGED_INSTRUCTIONS, '&lt;');
+}
+
 /** Returns how many characters fit in a share of the model's window. */
 export function charBudget(model: Model, share: number): number {
   return Math.floor(Math.min(model.contextWindow(), OPENING_WINDOW_TOKENS) * share * BYTES_PER_TOKEN);
@@ -55,7 +69,7 @@ export function render(model: Model, sections: readonly Section[], tokens: numbe
     Buffer.byteLength(write(limited)) <= tokens * BYTES_PER_TOKEN;
 
   let limited = sections.flatMap((section): LimitedSection[] => {
-    const text = spellOut(section.text ?? '').trim();
+    const text = escapeInstructionsTag(spellOut(section.text ?? '')).trim();
     return text ? [{ ...section, text, limit: charBudget(model, section.share ?? DEFAULT_SHARE) }] : [];
   });
   for (const { need, shortest } of CUTS) {

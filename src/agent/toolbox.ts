@@ -2,18 +2,37 @@ import { z } from 'zod';
 import { shorten, spellOut } from '../lib/text.ts';
 import { clip } from './clip.ts';
 import type { ToolCall, ToolDefinition } from './model/types.ts';
-import type { Tool } from './tool.ts';
+import { escapeInstructionsTag } from './sections.ts';
+import type { Tool, ToolSpec } from './tool.ts';
 
 const WARN_AT_REPEAT = 3;
 const REPEAT_WARNING = 'You have made this exact call three times. Do something else: a fourth ends the conversation.';
 const SUBMIT = { name: 'submit', description: 'Hand in your result. This ends your work.' };
+const HELD_BACK = 'Not submitted, because a call before it in this turn failed. Submit again when you are ready.';
 /** Repairs may take one pass per level of nesting, because zod does not look inside an overlong array. */
 const MAX_REPAIR_PASSES = 5;
 const MAX_PROBLEMS_SHOWN = 8;
 const MAX_PROBLEM_LENGTH = 300;
 
+const jsonObjectSchema = z.looseObject({
+  properties: z.record(
+    z.string(),
+    z.looseObject({ description: z.string().optional(), enum: z.array(z.string()).optional() }),
+  ),
+  required: z.array(z.string()).default([]),
+});
+
+/** What several conversations all offer, since a provider's cached prefix begins with the tools. */
+export interface CommonTools {
+  /** One that is not among a conversation's own `tools` is described to the model, and cannot be run. */
+  readonly tools: readonly ToolSpec[];
+  /** The fields of all their results. Each conversation still checks a submission against its own `result`. */
+  readonly result: z.ZodType;
+}
+
 export interface ToolboxOptions<T> {
   readonly tools: readonly Tool[];
+  readonly common?: CommonTools | undefined;
   /** The arguments of `submit`. Strings and arrays past their `.max()` are cut to it. */
   readonly result: z.ZodType<T>;
   /** Returns an objection, which rejects the submit and becomes its tool result. The caller limits how often. */
@@ -21,7 +40,7 @@ export interface ToolboxOptions<T> {
 }
 
 export type CallOutcome<T> =
-  | { readonly type: 'answered' | 'malformed' | 'looping'; readonly text: string }
+  | { readonly type: 'answered' | 'failed' | 'malformed' | 'looping'; readonly text: string }
   | { readonly type: 'submitted'; readonly text: string; readonly result: T };
 
 /** The tools of one conversation, `submit` among them. */
@@ -32,24 +51,44 @@ export class Toolbox<T> {
 
   constructor(options: ToolboxOptions<T>) {
     this.#options = options;
-    this.definitions = [...options.tools, { ...SUBMIT, parameters: options.result }].map(toDefinition);
+    const { tools, common, result } = options;
+    const specs = [
+      ...tools.filter((tool) => !common?.tools.some(({ name }) => name === tool.name)),
+      ...(common?.tools ?? []),
+    ];
+    const submit = { ...SUBMIT, parameters: common ? widened(result, common.result) : toJsonSchema(result) };
+    this.definitions = [...specs.map(toDefinition), submit];
+  }
+
+  /** Says which of the common tools and fields are this conversation's. */
+  usage(): string {
+    const { properties, required } = jsonObjectSchema.parse(toJsonSchema(this.#options.result));
+    const fields = Object.entries(properties).map(([name, field]) => {
+      const meaning = field.enum?.join(', ') ?? field.description;
+      return `- \`${name}\`${required.includes(name) ? '' : ' (optional)'}${meaning ? `: ${meaning}` : ''}`;
+    });
+    return [`Your tools are: ${this.#names()}. Give \`submit\` only these fields:`, ...fields].join('\n');
+  }
+
+  #names(): string {
+    return [...this.#options.tools, SUBMIT].map(({ name }) => name).join(', ');
   }
 
   /** Runs a call whose arguments are valid JSON. Its result is cut to about `limit` characters. */
-  async call(call: ToolCall, limit: number): Promise<CallOutcome<T>> {
-    if (call.name === SUBMIT.name) return this.#submit(call, limit);
+  async call(call: ToolCall, limit: number, followsFailure: boolean = false): Promise<CallOutcome<T>> {
+    if (call.name === SUBMIT.name)
+      return followsFailure ? { type: 'malformed', text: HELD_BACK } : this.#submit(call, limit);
     const tool = this.#options.tools.find(({ name }) => name === call.name);
-    if (!tool) {
-      const names = this.definitions.map(({ name }) => name).join(', ');
-      return { type: 'malformed', text: `No such tool. The tools are: ${names}.` };
-    }
+    if (!tool) return { type: 'malformed', text: `No such tool. The tools are: ${this.#names()}.` };
     const args = parseArguments(call.arguments, tool.parameters, 'refuse');
     if (!args.ok) return { type: 'malformed', text: args.problem };
 
     const times = this.#repeats.count(tool, args.value);
     if (times > WARN_AT_REPEAT) return { type: 'looping', text: 'Not run: the same call again.' };
-    const text = clip(spellOut(await tool.run(args.value)), limit, tool.howToSeeMore) || '(no output)';
-    return { type: 'answered', text: times === WARN_AT_REPEAT ? `${text}\n\n${REPEAT_WARNING}` : text };
+    const result = await tool.run(args.value);
+    const text = clip(escapeInstructionsTag(spellOut(result)), limit, tool.howToSeeMore) || '(no output)';
+    const type = tool.hasWorked?.(result) === false ? 'failed' : 'answered';
+    return { type, text: times === WARN_AT_REPEAT ? `${text}\n\n${REPEAT_WARNING}` : text };
   }
 
   async #submit(call: ToolCall, limit: number): Promise<CallOutcome<T>> {
@@ -57,11 +96,22 @@ export class Toolbox<T> {
     if (!result.ok) return { type: 'malformed', text: result.problem };
     const objection = (await this.#options.review?.(result.value)) ?? null;
     if (objection === null) return { type: 'submitted', text: 'Accepted.', result: result.value };
-    return { type: 'answered', text: clip(spellOut(objection), limit, 'Fix what is shown first.') };
+    return {
+      type: 'answered',
+      text: clip(escapeInstructionsTag(spellOut(objection)), limit, 'Fix what is shown first.'),
+    };
   }
 }
 
-function toDefinition({ name, description, parameters, jsonSchema }: Omit<Tool, 'run'>): ToolDefinition {
+/** The common schema, with any field that only this result has. */
+function widened(result: z.ZodType, common: z.ZodType): ToolDefinition['parameters'] {
+  const [own, all] = [jsonObjectSchema.parse(toJsonSchema(result)), toJsonSchema(common)];
+  const { properties } = z.object({ properties: z.looseObject({}) }).parse(all);
+  const others = Object.entries(own.properties).filter(([name]) => !(name in properties));
+  return { ...all, properties: { ...properties, ...Object.fromEntries(others) } };
+}
+
+function toDefinition({ name, description, parameters, jsonSchema }: ToolSpec): ToolDefinition {
   return { name, description, parameters: jsonSchema ?? toJsonSchema(parameters) };
 }
 

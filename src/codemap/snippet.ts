@@ -11,6 +11,10 @@ const MAX_SHARE = 0.6;
 const MIN_CHARACTERS = 240;
 
 const NEIGHBOUR_ROWS = 7;
+/** The constants that the places use may take this share on top of the characters. */
+const CONSTANTS_SHARE = 0.15;
+/** A numbered line that gives a name a value at the top level of a file. */
+const CONSTANT = /^\d+: (?:[a-z]+ ){0,4}(?<name>[A-Za-z_$][\w$]+)(?::[^=]{1,80})? = (?!.*(?:=>|\bfunction\b))/;
 
 /** Numbered lines within a number of characters: the whole file if it fits, and else its best places. */
 export function snippetOf(text: string, places: readonly Place[], issue: Issue, maxChars: number): string {
@@ -31,8 +35,20 @@ export function snippetOf(text: string, places: readonly Place[], issue: Issue, 
       shown.add(row);
     }
   }
+  for (const row of constantRows(lines, shown, maxChars * CONSTANTS_SHARE)) shown.add(row);
   const rows = [...shown].sort((a, b) => a - b);
   return rows.map((row, index) => (index > 0 && !shown.has(row - 1) ? `…\n${lines[row]}` : lines[row])).join('\n');
+}
+
+/** The first line of each constant that the shown rows name, as far as they fit. */
+function constantRows(lines: readonly string[], shown: ReadonlySet<number>, maxChars: number): number[] {
+  const names = new Set([...shown].flatMap((row) => lines[row]?.match(/[\w$]+/g) ?? []));
+  let remainingChars = maxChars;
+  return lines.flatMap((line, row) => {
+    if (shown.has(row) || !names.has(CONSTANT.exec(line)?.groups?.name ?? '')) return [];
+    remainingChars -= sizeOf([line]);
+    return remainingChars >= 0 ? row : [];
+  });
 }
 
 export function numbered(line: string, number: number): string {

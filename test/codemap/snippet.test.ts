@@ -40,3 +40,9 @@ test('a snippet never outgrows its limit', () => {
     { seed: 1 },
   );
 });
+
+test('the constants that a place uses are shown with it', () => {
+  const top = ['export const LIMIT: number = 3;', 'UNUSED = 4', 'const pass = () => {};', 'pass(LIMIT)'];
+  const text = [...top, ...lines].join('\n');
+  expect(snippetOf(text, [place(4, 4)], issue, 800)).toBe('1: export const LIMIT: number = 3;\n…\n4: pass(LIMIT)');
+});

@@ -23,4 +23,13 @@ test('a labelled issue becomes a proven pull request', async () => {
   for (const gate of ['reviewer', 'tester', 'security']) {
     expect(model.prompts(gate)).toEqual([expect.stringContaining('let i = 0')]);
   }
+
+  // Providers cache a prefix, so the stages must begin alike: with the tools, and then up to these sections.
+  const prefixes = (stages, tag) =>
+    model.requests
+      .filter(({ stage }) => stages.includes(stage))
+      .map(({ tools, text }) => JSON.stringify([tools, text.slice(0, text.indexOf(`\n</${tag}>`))]));
+  expect(new Set(prefixes(['reproduce', 'code', 'tester'], 'issue')).size).toBe(1);
+  expect(new Set(prefixes(['reproduce', 'code'], 'likely_files')).size).toBe(1);
+  expect(new Set(prefixes(['tester', 'reviewer', 'security'], 'diff')).size).toBe(1);
 });

@@ -10,16 +10,25 @@ const PROVIDERS_WITH_CACHE_KEY = [OPENAI, AZURE, OPENROUTER];
 
 const objectsSchema = z.array(z.looseObject({}));
 
-/** Requests with the same `conversation` are routed to the same cache. */
-export function withCaching(body: Body, { endpoint, cache }: ModelSpec, conversation: unknown): Body {
+/**
+ * Requests of the same `task` are routed to the same cache. `shared` is how the first message begins in the task's
+ * other conversations too.
+ */
+export function withCaching(body: Body, { endpoint, cache }: ModelSpec, task: string, shared: string = ''): Body {
   const takesKey = !speaksMessages(endpoint.api) && PROVIDERS_WITH_CACHE_KEY.some((each) => isAt(each, endpoint.url));
-  const keyed = takesKey ? { ...body, prompt_cache_key: hash('sha1', JSON.stringify(conversation)) } : body;
+  const keyed = takesKey ? { ...body, prompt_cache_key: hash('sha1', task) } : body;
   if (cache === 'off') return keyed;
   const marker = { type: 'ephemeral', ...(cache === '1h' && { ttl: cache }) };
   // OpenRouter's Responses API takes one marker for the whole request, and places it by itself.
   if (endpoint.api === 'responses') return { ...keyed, cache_control: marker };
 
-  const messages = objectsSchema.parse(body.messages);
+  const parsed = objectsSchema.parse(body.messages);
+  // Only a first request has a marker to spare. Later ones keep the same blocks, so that they find its cache.
+  const sharedMarker = parsed.some(({ role }) => role === 'assistant') ? null : marker;
+  const opening = shared ? parsed.find(({ role }) => role === 'user') : undefined;
+  const messages = parsed.map((each) =>
+    each === opening ? { ...each, content: splitAfter(shared, each.content, sharedMarker) } : each,
+  );
   const marked = markedPositions(messages.map(({ role }) => role));
   return {
     ...keyed,
@@ -41,9 +50,25 @@ function markedPositions(roles: readonly unknown[]): number[] {
   ];
 }
 
+/** A provider finds a cached prefix only where a marked block ended. */
+function splitAfter(shared: string, content: unknown, marker: Body | null): Body[] {
+  return blocksOf(content).flatMap<Body>((block) =>
+    typeof block.text === 'string' && block.text.startsWith(shared)
+      ? [
+          { ...block, text: shared, ...(marker && { cache_control: marker }) },
+          { ...block, text: block.text.slice(shared.length) },
+        ]
+      : block,
+  );
+}
+
+function blocksOf(content: unknown): Body[] {
+  return typeof content === 'string' ? [{ type: 'text', text: content }] : objectsSchema.parse(content);
+}
+
 function mark(content: unknown, marker: Body): unknown {
   if (content === '') return content;
-  const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : objectsSchema.parse(content);
+  const blocks = blocksOf(content);
   // OpenRouter takes no marker on an image.
   const last = blocks.findLast(({ type }) => type !== 'image_url');
   return blocks.map((block) => (block === last ? { ...block, cache_control: marker } : block));

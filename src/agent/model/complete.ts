@@ -104,7 +104,11 @@ async function sendAdapting(
 }
 
 function bodyFor({ model, learned, headers }: ModelTarget, prompt: Prompt): Body {
-  return learned.patch(withCaching(CLIENTS[model.endpoint.api].dialect.body(model.id, prompt), model, headers));
+  const body = CLIENTS[model.endpoint.api].dialect.body(model.id, prompt);
+  const [shared] = prompt.messages.flatMap((each) =>
+    each.role === 'user' ? each.text.slice(0, each.sharedLength ?? 0) : [],
+  );
+  return learned.patch(withCaching(body, model, headers['x-agent-task'] ?? '', shared));
 }
 
 /** If the answer breaks off, what the provider bills for it is added to `discarded`. */

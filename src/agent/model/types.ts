@@ -24,7 +24,13 @@ export interface ModelImage {
 }
 
 export type Message =
-  | { readonly role: 'system' | 'user'; readonly text: string; readonly images?: readonly ModelImage[] }
+  | {
+      readonly role: 'system' | 'user';
+      readonly text: string;
+      readonly images?: readonly ModelImage[];
+      /** How many characters of the text other conversations begin with too. */
+      readonly sharedLength?: number;
+    }
   | AssistantTurn
   | { readonly role: 'tool'; readonly callId: string; readonly text: string };
 

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { z } from 'zod';
 import { spellingsIn, withoutColours } from '../../lib/text.ts';
 import type { Shell } from '../../sandbox/types.ts';
-import { defineTool, type Tool } from '../tool.ts';
+import { defineTool, type Tool, type ToolSpec } from '../tool.ts';
 import { argumentText } from './files.ts';
 
 /** Linux refuses an argument over 128 KiB, and a UTF-16 unit takes up to three bytes. */
@@ -32,15 +32,21 @@ export function pathPrefix({ home, root }: Shell, programFolders: readonly strin
   return programFolders.map((it) => `${it.startsWith('~/') ? home + it.slice(1) : posix.resolve(root, it)}:`).join('');
 }
 
+export function bashSpec({ timeoutMs, serve }: BashOptions): ToolSpec<z.infer<typeof commandWithServicesSchema>> {
+  return {
+    name: 'bash',
+    description: `Run a command in a new shell at the checkout's root. No network. All its processes end with it, or after ${timeoutMs / 1000} s. Keep nothing in /tmp for later.`,
+    parameters: serve ? commandWithServicesSchema : commandSchema,
+  };
+}
+
 export function bashTool(
   shell: Shell,
   { timeoutMs, programFolders = [], env, serve }: BashOptions,
 ): Tool<z.infer<typeof commandWithServicesSchema>> {
-  const timeLimit = `${timeoutMs / 1000} s`;
   return defineTool<z.infer<typeof commandWithServicesSchema>>({
-    name: 'bash',
-    description: `Run a command in a new shell at the checkout's root. No network. All its processes end with it, or after ${timeLimit}. Keep nothing in /tmp for later.`,
-    parameters: serve ? commandWithServicesSchema : commandSchema,
+    ...bashSpec({ timeoutMs, serve }),
+    hasWorked: (result) => result.endsWith('[exit 0]'),
     changesFiles: true,
     howToSeeMore: 'Filter with grep, or redirect to ~/out and page with sed -n.',
     async run({ command, services }): Promise<string> {
@@ -52,7 +58,7 @@ export function bashTool(
         maxOutputBytes: MAX_OUTPUT_BYTES,
       });
       const output = withoutColours(`${stdout}${stderr}`).trimEnd();
-      const ending = exitCode === null ? `[timed out after ${timeLimit}]` : `[exit ${exitCode}]`;
+      const ending = exitCode === null ? `[timed out after ${timeoutMs / 1000} s]` : `[exit ${exitCode}]`;
       const [spelling] = spellingsIn(command).keys();
       const note =
         spelling && `[The shell got ${spelling} as that text. Only edit and write turn it into the character.]`;

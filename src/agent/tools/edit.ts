@@ -5,7 +5,7 @@ import type { Shell } from '../../sandbox/types.ts';
 import { restoreInvisible, type TextFile } from '../text/encoding.ts';
 import { endingAt, numbered, splitLines, toLf } from '../text/lines.ts';
 import { replaceOnce } from '../text/replace.ts';
-import { defineTool, type Tool } from '../tool.ts';
+import { defineTool, type Tool, type ToolSpec } from '../tool.ts';
 import { loadText, pathSchema, resolvePath, restoredNote, saveText, type WritePolicy } from './files.ts';
 
 const MAX_PLACES_SHOWN = 10;
@@ -23,11 +23,22 @@ const editParameters = z.object({
 
 const writeParameters = z.object({ path: pathSchema, content: z.string() });
 
+export const EDIT: ToolSpec<z.infer<typeof editParameters>> = {
+  name: 'edit',
+  description: 'Replace `old` with `new` in a file. `old` must occur exactly once; copy it without line numbers.',
+  parameters: editParameters,
+};
+
+export const WRITE: ToolSpec<z.infer<typeof writeParameters>> = {
+  name: 'write',
+  description: 'Create a file, and its folders, or replace all of one.',
+  parameters: writeParameters,
+};
+
 export function editTool(shell: Shell, policy: WritePolicy): Tool<z.infer<typeof editParameters>> {
   return defineTool({
-    name: 'edit',
-    description: 'Replace `old` with `new` in a file. `old` must occur exactly once; copy it without line numbers.',
-    parameters: editParameters,
+    ...EDIT,
+    hasWorked: (result) => result.startsWith('Edited '),
     changesFiles: true,
     async run({ path, ...args }): Promise<string> {
       const resolved = await resolvePath(shell, path, policy);
@@ -54,9 +65,8 @@ export function editTool(shell: Shell, policy: WritePolicy): Tool<z.infer<typeof
 
 export function writeTool(shell: Shell, policy: WritePolicy): Tool<z.infer<typeof writeParameters>> {
   return defineTool({
-    name: 'write',
-    description: 'Create a file, and its folders, or replace all of one.',
-    parameters: writeParameters,
+    ...WRITE,
+    hasWorked: (result) => /^(?:Created|Replaced) /.test(result),
     changesFiles: true,
     async run({ path, content: rawContent }): Promise<string> {
       const resolved = await resolvePath(shell, path, policy);

@@ -4,6 +4,7 @@ import type { Step } from '../../agent/converse.ts';
 import type { Model } from '../../agent/model/types.ts';
 import type { Section } from '../../agent/sections.ts';
 import type { Tool } from '../../agent/tool.ts';
+import type { CommonTools } from '../../agent/toolbox.ts';
 import type { WritePolicy } from '../../agent/tools/files.ts';
 import type { CodeMap } from '../../codemap/code-map.ts';
 import type { Sandbox } from '../../sandbox/types.ts';
@@ -75,6 +76,8 @@ export interface Question<T> {
   readonly variables?: Readonly<Record<string, string>>;
   readonly sections: readonly Section[];
   readonly tools: readonly Tool[];
+  /** With these, the conversation begins as those of other stages do, and reads their prefix from the cache. */
+  readonly common?: CommonTools | undefined;
   readonly toolScope?: ToolScope;
   /** The schema of what the model must submit. */
   readonly result: z.ZodType<T>;

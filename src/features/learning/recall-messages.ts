@@ -8,7 +8,7 @@ const MAX_WORDS = 500;
 /** One Chinese or Japanese character counts as half a word. So does every run of 15 characters without a space. */
 const HALF_WORD = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|\S{15}/gu;
 /** Sections are trimmed in this order. */
-const SECTIONS = ['likelyFiles', 'patterns', 'related', 'lessons'] as const;
+const SECTIONS = ['patterns', 'related', 'lessons'] as const;
 
 type RelatedTask = Extract<RelatedWork, { type: 'task' }>;
 const RESULTS: Record<RelatedTask['result'], string> = {
@@ -20,14 +20,13 @@ const RESULTS: Record<RelatedTask['result'], string> = {
 };
 
 /** Empty when nothing was recalled. */
-export function recallPrompt({ lessons, related, patterns, likelyFiles }: Recall): string {
+export function recallPrompt({ lessons, related, patterns }: Recall): string {
   const sections = {
     'Lessons:': lessons.map(({ text, isRule }) => (isRule ? `A maintainer's rule: ${text}` : text)),
     'Related work:': related.map(describeRelated),
     'What went wrong in related tasks:': patterns.map(
       ({ summary, cause, tasks }) => `${count(tasks, 'task')}: ${summary}${cause ? ` Cause: ${cause}` : ''}`,
     ),
-    'Likely files:': likelyFiles,
   };
   return Object.entries(sections)
     .filter(([, entries]) => entries.length > 0)

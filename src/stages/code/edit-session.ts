@@ -11,6 +11,7 @@ import { findViolations } from '../guard/rules.ts';
 import { ALL_RULES } from '../guard/stage.ts';
 import { ask, repliesSchema, toReplies } from '../shared/ask.ts';
 import { runnable } from '../shared/base-run.ts';
+import { changedTestSchema, commonTools } from '../shared/common-tools.ts';
 import { EditWorkspace } from '../shared/edit-workspace.ts';
 import { fenceOf, protectedMatcher } from '../shared/paths.ts';
 import { environment } from '../shared/sections.ts';
@@ -22,18 +23,10 @@ const MAX_REFUSALS = 2;
 
 const submissionSchema = z.object({
   status: z.enum(['done', 'test_is_wrong', 'blocked']),
-  title: z.string().max(72).describe('A commit subject, in the imperative'),
-  summary: z.string().max(1500).describe('The cause, then the change, in two to four plain sentences'),
+  title: z.string().max(72).describe('A commit subject, in the imperative, of at most 72 characters'),
+  summary: z.string().max(1500).describe('The cause, then the change, in two or three plain sentences'),
   files: z.array(z.string()).max(200).default([]).describe('New files that belong to the change; others are dropped'),
-  changed_tests: z
-    .array(
-      z.object({
-        id: z.string().max(1000).describe('`file > exact title`, or a file alone'),
-        reason: z.string().max(300),
-      }),
-    )
-    .max(100)
-    .default([]),
+  changed_tests: z.array(changedTestSchema).max(100).default([]),
 });
 const revisionSchema = submissionSchema.extend({ replies: repliesSchema });
 type Submission = z.infer<typeof submissionSchema> & Partial<Pick<z.infer<typeof revisionSchema>, 'replies'>>;
@@ -71,6 +64,7 @@ export async function editSession(
       { tag: 'scope_fence', text: fenceOf(task)?.description },
     ],
     tools: [...workspace.tools(policy), ...installTools(workspace, unacknowledged), ...tools],
+    common: commonTools(context, workspace.project),
     toolScope: { sandbox: workspace.checkout.sandbox, policy },
     result: task.brief.remarks.length > 0 ? revisionSchema : submissionSchema,
     review: async (result: Submission): Promise<string | null> => {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
-import { defineTool, type Tool } from '../../agent/tool.ts';
+import { defineTool, type Tool, type ToolSpec } from '../../agent/tool.ts';
 import type { EditWorkspace } from '../shared/edit-workspace.ts';
 
 const MAX_PACKAGES = 20;
@@ -24,6 +24,13 @@ const parameters = z.object({
     .describe('The project or workspace package that needs them, where there are several'),
 });
 
+export const INSTALL: ToolSpec<z.infer<typeof parameters>> = {
+  name: 'install',
+  description:
+    "Add dependencies with the repository's package manager, with install scripts off. The manifest and the lockfile join your change. Use it only when what is installed cannot do the job.",
+  parameters,
+};
+
 /** Whether the text can only name a package in a registry, and no option, address or file. */
 export function isRegistryPackage(text: string): boolean {
   return PACKAGE_SPEC.test(text) && !URL_OR_PATH.test(text);
@@ -39,10 +46,8 @@ export function folderInCheckout(folder: string): string | null {
 export function installTools(workspace: EditWorkspace, refusal: () => string | null): Tool[] {
   if (!workspace.project.add) return [];
   const install = defineTool({
-    name: 'install',
-    description:
-      "Add dependencies with the repository's package manager, with install scripts off. The manifest and the lockfile join your change. Use it only when what is installed cannot do the job.",
-    parameters,
+    ...INSTALL,
+    hasWorked: (result) => result.startsWith('Installed.'),
     changesFiles: true,
     async run({ packages, folder }): Promise<string> {
       const invalidName = packages.find((name) => !isRegistryPackage(name));

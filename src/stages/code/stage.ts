@@ -1,3 +1,4 @@
+import { shared } from '../../agent/sections.ts';
 import { isLateAttempt } from '../../core/pipeline/attempts.ts';
 import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { CodeResult, Outcome } from '../../core/task/outcome.ts';
@@ -13,6 +14,7 @@ import {
   testAuthorSays,
   testersTests,
 } from '../shared/sections.ts';
+import { citedCode } from './cited-code.ts';
 import { type Editor, editSession } from './edit-session.ts';
 import { applySuggestions } from './suggestions.ts';
 
@@ -61,7 +63,9 @@ export async function makeChange(context: StageContext, editor?: Editor): Promis
         text: isFresh ? null : await mirror.trees.diff(pinsOf(state).base, from),
         share: 0.15,
       },
-      ...context.findings(),
+      { tag: 'base_commit', text: isFresh ? null : pinsOf(state).base },
+      ...shared(context.findings()),
+      { tag: 'cited_code', text: isFresh ? await citedCode(context) : null, need: 'spare' },
       { tag: 'ci_also_checks', text: checks.join('\n'), need: 'spare' },
       earlierAttempts(task),
     ],

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { charBudget } from '../../agent/sections.ts';
+import { charBudget, shared } from '../../agent/sections.ts';
 import { readIssue } from '../../codemap/issue.ts';
 import { snippetOf } from '../../codemap/snippet.ts';
 import { defineStage, type StageContext } from '../../core/runner/stage.ts';
@@ -12,6 +12,7 @@ import { findViolations, SAFETY_RULES } from '../guard/rules.ts';
 import { methodFor } from '../measurements/index.ts';
 import { ask } from '../shared/ask.ts';
 import { testChanges, tryOnBase } from '../shared/base-run.ts';
+import { commonTools } from '../shared/common-tools.ts';
 import { EditWorkspace } from '../shared/edit-workspace.ts';
 import { mayUseAnyName, whatIsMissing } from '../shared/missing-names.ts';
 import {
@@ -32,7 +33,7 @@ const MAX_REJECTED_SUBMISSIONS = 4;
 const NO_TEST = 'No test file was changed. Name a new one as this repository names its tests, and list it in `files`.';
 const MAX_TESTS = 5;
 const MAX_LOCATED_FILES = 3;
-const EXAMPLE_CHARACTERS = 4_000;
+const EXAMPLE_CHARACTERS = 3_000;
 const EXAMPLE_SHARE = 0.08;
 /** The first lines of a test file, which hold its imports and set-up. */
 const FILE_HEADER = { symbol: null, from: 1, to: 25, focus: 1, strength: 1 };
@@ -89,11 +90,12 @@ export async function writeTestsWithTools(context: StageContext, examples: Examp
     sections: [
       ...request(task),
       environment(workspace.project, examples.paths.slice(0, 1)),
-      ...context.findings(),
+      ...shared(context.findings()),
       { tag: 'nearest_tests', text: examples.text },
       ...earlierTries(state),
     ],
     tools: workspace.tools(policy),
+    common: commonTools(context, workspace.project),
     toolScope: { sandbox: workspace.checkout.sandbox, policy },
     result: submissionSchema,
     maxTurns: 40,

@@ -14,6 +14,7 @@ import type { Checkout } from '../../workspace/checkout.ts';
 import { readRules } from './repository-rules.ts';
 
 const TRUST_PROMPT = new URL('trust.md', import.meta.url);
+const INSTRUCTIONS_LAST_PROMPT = new URL('instructions-last.md', import.meta.url);
 
 type Asker = Pick<StageContext, 'state' | 'stage'>;
 
@@ -31,22 +32,29 @@ export function ask<T>(context: StageContext, question: Question<T>): Promise<Ou
 
 /** Runs the conversation. The prompt starts with the parts that change least, so that prompt caches hit. */
 export async function askModel<T>(context: AskContext, question: Question<T>): Promise<Outcome<T>> {
-  const { prompts, variables, sections, tools, result, review, maxTurns } = question;
+  const { prompts, variables, sections, tools, common, result, review, maxTurns } = question;
   const { model, signal, onStep } = context;
-  const [instructions, rules] = [await readPrompts(prompts, variables), await rulesOf(context)];
+  const opening = {
+    instructions: await readPrompts([...(common ? [INSTRUCTIONS_LAST_PROMPT] : prompts), TRUST_PROMPT], variables),
+    ownInstructions: common && (await readPrompts(prompts, variables)),
+    rules: await rulesOf(context),
+    task: sections,
+  };
   return toOutcome(
     context,
-    await converse({ instructions, rules, task: sections, tools, result, review, maxTurns, model, signal, onStep }),
+    await converse({ ...opening, tools, common, result, review, maxTurns, model, signal, onStep }),
   );
 }
 
 /** Joins a stage's prompt files, the prompt on what may be trusted, and the repository's rules. */
 export async function instructionsFor(context: StageContext, prompts: readonly URL[]): Promise<string> {
-  return [await readPrompts(prompts), render(context.model, await rulesOf(context))].join('\n\n').trim();
+  return [await readPrompts([...prompts, TRUST_PROMPT]), render(context.model, await rulesOf(context))]
+    .join('\n\n')
+    .trim();
 }
 
 async function readPrompts(prompts: readonly URL[], variables: Question<unknown>['variables'] = {}): Promise<string> {
-  const texts = await Promise.all([...prompts, TRUST_PROMPT].map((url) => readFile(url, 'utf8')));
+  const texts = await Promise.all(prompts.map((url) => readFile(url, 'utf8')));
   const text = texts.map((page) => page.trim()).join('\n\n');
   return text.replaceAll(/\{\{(\w+)\}\}/g, (_, name: string) => {
     const value = variables[name];

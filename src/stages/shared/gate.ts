@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import type { Model } from '../../agent/model/types.ts';
-import { charBudget, type Section } from '../../agent/sections.ts';
+import { charBudget, type Section, shared } from '../../agent/sections.ts';
 import { type Question, readableTrees, type StageContext } from '../../core/runner/stage.ts';
 import { officeFormatOf } from '../../core/task/document.ts';
-import { type Finding, type Review, severitySchema } from '../../core/task/evidence.ts';
+import type { Finding, Review } from '../../core/task/evidence.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { changeOf, isAboutDocument, lastAttempt, pinsOf } from '../../core/task/state.ts';
+import type { Project } from '../../languages/project.ts';
 import { spellOutDiff } from '../../lib/text.ts';
 import { ask, readingTools } from './ask.ts';
+import { commonTools, findingSchema } from './common-tools.ts';
 import { describeFinding, request, testAuthorSays } from './sections.ts';
 
 const DIFF_SHARE = 0.4;
@@ -18,19 +20,12 @@ const MAX_PARTS = 8;
 const MAX_FILES = 300;
 /** One NUL in a comment makes git treat code as binary, and show none of its lines. */
 const SHOWN_AS_BINARY = /\nBinary files [^\n]+(?<! \/dev\/null) differ\n$/;
+const NO_DIFF = 'No file differs from the base commit.';
 const GATE_PROMPT = new URL('gate.md', import.meta.url);
 
-const findingSchema = z.object({
-  severity: severitySchema,
-  category: z.string().max(40).describe('One or two words'),
-  path: z.string().max(500).nullable(),
-  line: z.number().int().nullable().describe('In the changed file'),
-  title: z.string().max(150),
-  detail: z.string().max(1200).describe('What goes wrong, for which input, and how to fix it'),
-});
 // The array has no maximum, since cutting it could drop the one finding that blocks.
 export const gateResultSchema = z.object({
-  summary: z.string().max(800).describe('One to three sentences'),
+  summary: z.string().max(800).describe('One or two short sentences'),
   findings: z.array(findingSchema),
 });
 
@@ -45,7 +40,8 @@ export async function runGate(
 ): Promise<Outcome<Review>> {
   const { task, state, checkouts } = context;
   const change = changeOf(state);
-  const { parts, unseen } = await partsOf(context);
+  const project = await checkouts.project(change.tree);
+  const { parts, unseen } = await partsOf(context, project);
   await using checkout = await checkouts.bare(change.tree);
 
   const [summaries, findings]: [string[], Finding[]] = [[], []];
@@ -54,15 +50,16 @@ export async function runGate(
       prompts: [...prompts, GATE_PROMPT],
       sections: [
         ...request(task),
-        testAuthorSays(state),
-        { tag: 'author_says', text: `${change.title}\n${change.summary}` },
+        ...shared([testAuthorSays(state), { tag: 'author_says', text: `${change.title}\n${change.summary}` }]),
         ...sections,
         { tag: 'your_last_findings', text: lastFindings(context) },
         { tag: 'part', text: parts.length > 1 ? `${i + 1} of ${parts.length}. The others are judged apart.` : null },
         // The diff is never cut. If the window turns out to be smaller, the gate errors and its retry uses smaller parts.
-        { tag: 'diff', text: part.text || 'No file differs from the base commit.', share: Number.POSITIVE_INFINITY },
+        { tag: 'diff', text: part.text || NO_DIFF, share: Number.POSITIVE_INFINITY, isShared: true },
+        { tag: 'diff_of_new_test_files', text: part.newTests, share: Number.POSITIVE_INFINITY },
       ],
       tools: readingTools(context, checkout),
+      common: commonTools(context, project),
       toolScope: { sandbox: checkout.sandbox },
       result: gateResultSchema,
       maxTurns: 20,
@@ -77,17 +74,17 @@ export async function runGate(
   return passed({ summary: summaries.join('\n\n'), findings, unseen });
 }
 
-async function partsOf(context: StageContext): Promise<{ parts: DiffPart[]; unseen: string[] }> {
+async function partsOf(context: StageContext, project: Project): Promise<{ parts: DiffPart[]; unseen: string[] }> {
   const {
     state,
     mirror: { trees },
   } = context;
   const [base, tree] = await readableTrees(context, pinsOf(state).base, changeOf(state).tree);
-  const paths = (await trees.changes(base, tree)).map(({ path }) => path);
-  const project = await context.checkouts.project(changeOf(state).tree);
+  const changes = await trees.changes(base, tree);
+  const paths = changes.map(({ path }) => path);
   const mustBeSeen = (path: string): boolean =>
     project.isSource(path) || project.isRunnableTest(path) || (isAboutDocument(state) && officeFormatOf(path) !== null);
-  const diffs = [];
+  const diffs: { path: string; text: string }[] = [];
   for (const path of paths.slice(0, MAX_FILES))
     diffs.push({ path, text: numberLines(spellOutDiff(await trees.diff(base, tree, [path]))) });
   const parts = packDiffs(diffs, partSize(context.model, diffs));
@@ -96,7 +93,14 @@ async function partsOf(context: StageContext): Promise<{ parts: DiffPart[]; unse
     ...parts.slice(MAX_PARTS).flatMap((part) => part.paths),
     ...paths.slice(MAX_FILES),
   ]);
-  return { parts: parts.length > 0 ? parts.slice(0, MAX_PARTS) : [{ text: '', paths: [] }], unseen: [...unseen] };
+  if (parts.length > 1) return { parts: parts.slice(0, MAX_PARTS), unseen: [...unseen] };
+
+  // The tester may add test files. With those set apart, the gates after it are shown the same `<diff>` as it was.
+  const newTests = new Set(changes.flatMap(({ path, before }) => (!before && project.isTest(path) ? path : [])));
+  const textOf = (areNewTests: boolean): string =>
+    diffs.flatMap(({ path, text }) => (newTests.has(path) === areNewTests ? text : [])).join('');
+  const part = textOf(false) ? { text: textOf(false), newTests: textOf(true) } : { text: textOf(true) };
+  return { parts: [{ ...part, paths }], unseen: [...unseen] };
 }
 
 /** The size in characters. It is smaller for text whose characters take several bytes each. */
@@ -120,6 +124,7 @@ function lastFindings({ state, stage }: StageContext): string {
 
 interface DiffPart {
   readonly text: string;
+  readonly newTests?: string;
   readonly paths: readonly string[];
 }
 

@@ -1,4 +1,4 @@
-import type { Section } from '../../agent/sections.ts';
+import { type Section, shared } from '../../agent/sections.ts';
 import type { StageContext } from '../../core/runner/stage.ts';
 import type { Challenge, Finding, FrozenTests, RedTest } from '../../core/task/evidence.ts';
 import type { Measurement } from '../../core/task/measurements/index.ts';
@@ -23,12 +23,12 @@ export function request(task: Task): Section[] {
     each.description === null ? [] : `Image ${attachmentName(each)}\n${each.description}`,
   );
   const unread = unreadAttachments(task.state).map((each) => `${attachmentName(each)}: ${whyUnread(each.unread)}`);
-  return [
+  return shared([
     ...requestText(task),
     { tag: 'image_descriptions', text: described.join('\n\n') },
     linkedTexts(task.state),
     { tag: 'unread_attachments', text: unread.join('\n'), share: 0.02 },
-  ];
+  ]);
 }
 
 /** What people wrote, without the descriptions of their attachments. */
@@ -132,7 +132,7 @@ export function describeAttemptFailure(cause: AttemptFailure): string {
   }
 }
 
-/** The sections on the last attempt's failure. They go first in the prompt, since this attempt is meant to fix it. */
+/** The sections on the last attempt's failure. This attempt is meant to fix it. */
 export function lastFailure(state: State): Section[] {
   const attempt = lastAttempt(state);
   if (!attempt) return [];
@@ -168,12 +168,21 @@ export function summariseAttempts(attempts: readonly Attempt[]): string {
   return attempts
     .map(({ candidate, cause, reflection }, i) => {
       const tried = candidate ? `${candidate.change.title}. ${candidate.change.summary}` : 'No change.';
-      const result = describeAttemptFailure(cause).split('\n', 1)[0];
+      const result =
+        cause.type === 'objections'
+          ? cause.objections
+              .map(({ check, finding }) => `From ${check}: ${firstLine(describeFinding(finding))}`)
+              .join('; ')
+          : firstLine(describeAttemptFailure(cause));
       return [`${i + 1}. Tried: ${tried}`, `Result: ${result}`, reflection && `Cause: ${reflection}`]
         .filter(Boolean)
         .join('\n');
     })
     .join('\n\n');
+}
+
+function firstLine(text: string): string {
+  return text.split('\n', 1)[0] ?? '';
 }
 
 /** Returns the last attempt's tree, and the prompt sections for a stage that investigates its failure. */

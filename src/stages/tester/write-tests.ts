@@ -11,6 +11,7 @@ import type { TestFile } from './own-tests.ts';
 
 const MAX_FILES = 10;
 const MAX_KILOBYTES = 40;
+const HEADER_LINES = 20;
 const PLAIN_FILE = /^100/;
 
 const submissionSchema = gateResultSchema.extend({
@@ -39,6 +40,7 @@ export async function askAndWriteTests(
     sections: [
       environment(workspace.project, examples),
       { tag: 'base_commit', text: pinsOf(context.state).base },
+      { tag: 'start_of_a_test_file', text: await startOf(context, tree, examples[0]), need: 'spare' },
       ...question.sections,
     ],
     tools: workspace.tools(policy),
@@ -54,6 +56,12 @@ export async function askAndWriteTests(
     },
   });
   return outcome.status === 'passed' ? passed({ ...outcome.output, files }) : outcome;
+}
+
+/** Shows the imports and the set-up that a new test file needs, which a diff leaves out. */
+async function startOf({ mirror }: StageContext, tree: string, path: string | undefined): Promise<string | null> {
+  const bytes = path && (await (await mirror.trees.files(tree)).read(path));
+  return bytes ? [path, ...String(bytes).split('\n', HEADER_LINES)].join('\n') : null;
 }
 
 async function collect(

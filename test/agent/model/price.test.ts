@@ -88,3 +88,15 @@ test.each([
   expect(body.messages.flatMap(({ content }, i) => (content[0].cache_control ? i : []))).toEqual(positions);
   expect('prompt_cache_key' in body).toBe(hasKey);
 });
+
+test('a first request has a cache marker where its shared text ends, and later ones keep its blocks', () => {
+  const claude = model('anthropic/claude-sonnet-4.6', 'https://openrouter.ai/api/v1');
+  const opening = (roles) => {
+    const messages = roles.map((role) => ({ role, content: 'Shared, own' }));
+    const { content } = withCaching({ messages }, claude, 'task-7', 'Shared').messages[1];
+    return content.flatMap((block) => [block.text, 'cache_control' in block]);
+  };
+
+  expect(opening(['system', 'user'])).toEqual(['Shared', true, ', own', true]);
+  expect(opening(['system', 'user', 'assistant', 'tool'])).toEqual(['Shared', false, ', own', true]);
+});

@@ -226,7 +226,7 @@ describe('facts', () => {
   });
 });
 
-const SECTIONS = ['lessons', 'related', 'patterns', 'likelyFiles'];
+const SECTIONS = ['lessons', 'related', 'patterns'];
 const NOTHING = { lessons: [], related: [], patterns: [], likelyFiles: [], specialist: null };
 
 const text = fc
@@ -259,8 +259,8 @@ test('the prompt text never exceeds 500 words, is cut at whole entries, and lose
 });
 
 test('what fits is kept, and no match means no section', () => {
-  const recall = { ...NOTHING, likelyFiles: ['a.js'] };
+  const recall = { ...NOTHING, lessons: [{ text: 'Be brief.' }], likelyFiles: ['a.js'] };
 
-  expect(recallPrompt(trimToWordLimit(recall))).toBe('Likely files:\n- a.js');
+  expect(recallPrompt(trimToWordLimit(recall))).toBe('Lessons:\n- Be brief.');
   expect(recallPrompt(NOTHING)).toBe('');
 });

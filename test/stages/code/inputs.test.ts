@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { citedCode } from '../../../src/stages/code/cited-code.ts';
 import { isRegistryPackage } from '../../../src/stages/code/install-tool.ts';
 import { applySuggestions, suggestionIn } from '../../../src/stages/code/suggestions.ts';
 import { Repository } from '../../workspace/repository.ts';
@@ -56,3 +57,19 @@ test.each([
   ...['', '-g', '--registry=x', 'a b', 'a;b', '$(a)', 'a\nb', './a', '/a', 'a/../b', 'a.tgz', 'https://a.test/b'],
   ...['git+ssh:a', 'github:a/b', 'a@file:b', 'a@./b', 'a@~/b'],
 ])('%j does not', (name) => expect(isRegistryPackage(name)).toBe(false));
+
+test('the coder is shown the lines that the reproducer cites, unless it sees them already', async () => {
+  const text = Buffer.from(Array.from({ length: 40 }, (_, row) => `line ${row + 1}`).join('\r\n'));
+  const files = { entries: [{ path: 'a.js' }, { path: 'src/b.js' }], read: async () => text };
+  const notes = {
+    reproduce: { summary: 'See a.js:2, `src/b.js:20-21`, src/b.js:900 and /etc/passwd:1.' },
+    located: [{ path: 'a.js', snippet: '2: line 2' }],
+  };
+
+  const cited = await citedCode({
+    state: { notes, attemptBaseTree: 'tree' },
+    mirror: { trees: { files: () => files } },
+  });
+
+  expect(cited.split('\n')).toEqual(['src/b.js', ...Array.from({ length: 12 }, (_, i) => `${i + 15}: line ${i + 15}`)]);
+});

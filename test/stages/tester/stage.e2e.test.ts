@@ -92,6 +92,7 @@ test('it cannot edit the code or an existing test, and a file that does not load
 
 test('once a test of its own was overruled, it only reads', async () => {
   const state = { challenges: [{ tree: '', files: [], tests: [], isOverruled: true }] };
-  const { task } = await tester(FIXED_SUM, submit({}), { state });
-  expect(task.model.requests[0].body.tools.map((tool) => tool.function.name)).not.toContain('write');
+  const attempt = write(MORE, '');
+  const { task } = await tester(FIXED_SUM, [attempt, submit({})], { state });
+  expect(task.model.resultOf(attempt)).toBe('No such tool. The tools are: read, search, symbol, submit.');
 });
