@@ -27,8 +27,7 @@ test('what each failed attempt found reaches the next prompt', async () => {
   expect((await run()).status).toBe('succeeded');
 
   const [first, second, third] = model.prompts('code');
-  const opening = model.requests.filter(({ stage }) => stage === 'code')[2].messages[1].content;
-  expect(opening).toMatch(/^<last_attempt_failed>\n`sh check.sh` still fails.*first-number.*has been undone/s);
+  expect(section(second, 'last_attempt_failed')).toMatch(/^`sh check.sh` still fails.*first-number.*has been undone/s);
   expect(section(second, 'likely_cause')).toBe('First cause.');
   expect(section(first, 'likely_files')).not.toContain('src/zebra.sh');
   expect(section(second, 'likely_files')).toContain('src/zebra.sh');
