@@ -10,6 +10,13 @@ const MAX_COMMAND_LENGTH = 40_000;
 /** More than the model is ever shown, so the sandbox truncates only a part that `clip` removes anyway. */
 const MAX_OUTPUT_BYTES = 128 * 1024;
 
+/** How test runners report a test that passes: Jest, Vitest and Mocha; TAP; Go; pytest; unittest and Cargo. */
+const PASSING_TEST =
+  /^\s{0,40}(?:[✓✔√] |PASS |ok \d|--- PASS: |=== (?:RUN|PAUSE|CONT) )| PASSED(?: +\[ *\d+%\])?$| \.\.\. ok$/;
+/** A run of such lines is shown whole up to this length, so that the tests of one small file can all be seen. */
+const MAX_PASSING_LINES = 12;
+const KEPT_PASSING_LINES = 3;
+
 const commandSchema = z.object({ command: argumentText(MAX_COMMAND_LENGTH).min(1) });
 const commandWithServicesSchema = commandSchema.extend({
   services: z
@@ -57,7 +64,7 @@ export function bashTool(
         timeoutMs,
         maxOutputBytes: MAX_OUTPUT_BYTES,
       });
-      const output = withoutColours(`${stdout}${stderr}`).trimEnd();
+      const output = foldPassingTests(withoutColours(`${stdout}${stderr}`).trimEnd());
       const ending = exitCode === null ? `[timed out after ${timeoutMs / 1000} s]` : `[exit ${exitCode}]`;
       const [spelling] = spellingsIn(command).keys();
       const note =
@@ -65,4 +72,20 @@ export function bashTool(
       return [output, note, ending].filter(Boolean).join('\n');
     },
   });
+}
+
+/** Shortens each long run of passing tests, which would cost thousands of tokens and push the failures out of view. */
+export function foldPassingTests(output: string): string {
+  const kept: string[] = [];
+  let run: string[] = [];
+  for (const line of [...output.split('\n'), '']) {
+    if (PASSING_TEST.test(line)) {
+      run.push(line);
+      continue;
+    }
+    const note = `[${run.length - KEPT_PASSING_LINES} more lines of passing tests.]`;
+    kept.push(...(run.length > MAX_PASSING_LINES ? [...run.slice(0, KEPT_PASSING_LINES), note] : run), line);
+    run = [];
+  }
+  return kept.slice(0, -1).join('\n');
 }

@@ -1,4 +1,4 @@
-import { bashTool } from '../../../src/agent/tools/bash.ts';
+import { bashTool, foldPassingTests } from '../../../src/agent/tools/bash.ts';
 import { editTool, writeTool } from '../../../src/agent/tools/edit.ts';
 import { readTool } from '../../../src/agent/tools/read.ts';
 import { searchTool } from '../../../src/agent/tools/search.ts';
@@ -149,3 +149,13 @@ describe('edit and write', () => {
     expect(await write('b.py', 'def f(:\n')).toMatch(/syntax error/);
   });
 });
+
+test.each(['   ✓ adds', 'ok 7 - adds', '--- PASS: TestAdd (0.00s)', 'a.py::adds PASSED  [ 5%]', 'test adds ... ok'])(
+  'a long run of lines like "%s" is shortened, and a short one and the failures stay',
+  (line) => {
+    const times = (count) => Array(count).fill(line);
+    const output = [...times(12), 'not ok 8', ...times(50)].join('\n');
+    const kept = [...times(12), 'not ok 8', ...times(3), '[47 more lines of passing tests.]'];
+    expect(foldPassingTests(output).split('\n')).toEqual(kept);
+  },
+);
