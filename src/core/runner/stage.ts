@@ -50,6 +50,7 @@ export interface StageContext {
 
 /** What judging a change by running it takes. It has no model and no host, so `redgreen verify` can provide it too. */
 export interface ProofContext extends Pick<StageContext, 'state' | 'mirror' | 'checkouts' | 'saveNotes'> {
+  readonly codeMap?: StageContext['codeMap'];
   readonly task: Pick<Task, 'settings'> & { readonly brief: Pick<Brief, 'title' | 'body' | 'discussion'> };
 }
 
@@ -57,6 +58,8 @@ export interface StageDefinition<S extends Stage> {
   readonly name: S;
   /** Unless the pipeline has a rule for this stage, its output is saved in the task's notes under the stage's name. */
   run(context: StageContext): Promise<Outcome<Outputs[S]>>;
+  /** Starts work that `run` will wait for, while earlier stages run. It saves nothing. Only `prepare` is given one. */
+  readonly headStart?: ((context: StageContext) => Promise<unknown>) | undefined;
   /** Returns the prompt sections that tell a later stage, `reader`, about this stage's result. */
   findings?(state: State, reader: Stage): Section[];
 }
@@ -96,7 +99,7 @@ export interface ToolScope {
 
 export type Ask = <T>(question: Question<T>) => Promise<Outcome<T>>;
 
-type StageWrapper<S extends Stage> = (
+export type StageWrapper<S extends Stage> = (
   context: StageContext,
   run: () => Promise<Outcome<Outputs[S]>>,
 ) => Promise<Outcome<Outputs[S]>>;

@@ -60,7 +60,7 @@ export async function editSession(
     ...session,
     sections: [
       ...session.sections,
-      environment(workspace.project, runnable(workspace.project, state.frozen?.files ?? [])),
+      environment(workspace.project, runnable(workspace.project, state.frozen?.files ?? []), state.isSuiteSlow),
       { tag: 'scope_fence', text: fenceOf(task)?.description },
     ],
     tools: [...workspace.tools(policy), ...installTools(workspace, unacknowledged), ...tools],

@@ -89,7 +89,7 @@ export async function writeTestsWithTools(context: StageContext, examples: Examp
     ...withOtherKinds(state, [new URL('prompt.md', import.meta.url)]),
     sections: [
       ...request(task),
-      environment(workspace.project, examples.paths.slice(0, 1)),
+      environment(workspace.project, examples.paths.slice(0, 1), state.isSuiteSlow),
       ...shared(context.findings()),
       { tag: 'nearest_tests', text: examples.text },
       ...earlierTries(state),
@@ -123,6 +123,8 @@ export async function writeTestsWithTools(context: StageContext, examples: Examp
 async function whyNoProof({ checkouts, state }: StageContext): Promise<string | null> {
   const { base } = pinsOf(state);
   if ((await checkouts.project(base)).testCommand === null) return 'The repository has no tests to run.';
+  // `prepare` leaves the baseline running only where each test is reported.
+  if (state.isBaselineRunning) return null;
   const { level, exitCode } = await checkouts.baseline(base);
   if (level === 'test' || exitCode === 0) return null;
   if (exitCode === null) return 'The test command gives only an exit code, and runs out of time on the base commit.';

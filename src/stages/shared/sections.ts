@@ -47,11 +47,12 @@ export function requestText({ brief, state }: Task): Section[] {
   ];
 }
 
-export function environment(project: Project, testFiles: readonly string[]): Section {
+export function environment(project: Project, testFiles: readonly string[], isSuiteSlow: boolean = false): Section {
   const selectedCommand = testFiles.length > 0 ? project.commandFor(testFiles) : null;
   const lines = [
     `${project.description}. Dependencies are installed. There is no network.`,
     project.testCommand ? `All tests: ${project.testCommand}` : 'The repository has no tests to run.',
+    isSuiteSlow && 'They take minutes, and Redgreen runs them itself. Run only the tests near your change.',
     selectedCommand && selectedCommand !== project.testCommand ? `Some tests: ${selectedCommand}` : null,
   ];
   return { tag: 'environment', text: lines.filter(Boolean).join('\n') };

@@ -3,7 +3,7 @@ import { defineStage, type Question, type StageContext } from '../../core/runner
 import type { Evidence, Finding, Review } from '../../core/task/evidence.ts';
 import { type Outcome, passed, type TesterReview } from '../../core/task/outcome.ts';
 import { routeOf, startsFromRed } from '../../core/task/routes.ts';
-import { changeOf, isAboutDocument, standingChallenges } from '../../core/task/state.ts';
+import { changeOf, evidenceSoFar, isAboutDocument, standingChallenges } from '../../core/task/state.ts';
 import { findTests } from '../../languages/probes.ts';
 import type { Project } from '../../languages/project.ts';
 import { shorten } from '../../lib/text.ts';
@@ -73,7 +73,7 @@ async function askTester(
 }
 
 function mayWriteTests({ state, model }: StageContext): boolean {
-  const hasTestRun = (state.candidate?.evidence?.extent ?? 'none') !== 'none';
+  const hasTestRun = (evidenceSoFar(state.candidate)?.extent ?? 'none') !== 'none';
   const isCodeChange = routeOf(state.parentKind ?? state.kind).allowedFiles === 'any' && !isAboutDocument(state);
   const hasTriesLeft =
     state.challenges.length < MAX_CHALLENGES && !state.challenges.some(({ isOverruled }) => isOverruled);
@@ -126,7 +126,7 @@ function withResults({ state }: StageContext, review: Review, tests: readonly Ow
 }
 
 function sectionsFor({ state }: StageContext): Section[] {
-  const evidence = state.candidate?.evidence;
+  const evidence = evidenceSoFar(state.candidate);
   const failure = state.candidate?.verdicts.verify;
   const declared = changeOf(state).declaredTests.map(({ id, reason }) => `${id}: ${reason}`);
   const unguarded = evidence?.unguarded.map((each) => placeOf(each) + (each.removed ? `: ${each.removed}` : ''));

@@ -11,7 +11,7 @@ import type { TestFile } from './own-tests.ts';
 
 const MAX_FILES = 10;
 const MAX_KILOBYTES = 40;
-const HEADER_LINES = 20;
+const HEADER_LINES = 25;
 const PLAIN_FILE = /^100/;
 
 const submissionSchema = gateResultSchema.extend({
@@ -38,7 +38,7 @@ export async function askAndWriteTests(
     ...question,
     prompts: question.prompts.toSpliced(1, 0, new URL('write-tests.md', import.meta.url)),
     sections: [
-      environment(workspace.project, examples),
+      environment(workspace.project, examples, context.state.isSuiteSlow),
       { tag: 'base_commit', text: pinsOf(context.state).base },
       { tag: 'start_of_a_test_file', text: await startOf(context, tree, examples[0]), need: 'spare' },
       ...question.sections,
