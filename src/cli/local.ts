@@ -2,7 +2,7 @@
 
 import { createLog, secretsOf } from '../app/log.ts';
 import { openTaskRuntime, type TaskRuntime } from '../app/task-runtime.ts';
-import { resolveSettings } from '../config/agent-file.ts';
+import { type AgentFile, resolveSettings } from '../config/agent-file.ts';
 import { localEnvPath } from '../config/env-file.ts';
 import type { Environment, Variables } from '../config/environment.ts';
 import type { ModelCatalog } from '../config/models.ts';
@@ -15,12 +15,19 @@ import { describeSettingsError } from '../messages/replies.ts';
 /** Reads the settings from a commit, never from the work tree. Without a catalog, they may name any model. */
 export async function settingsOf(
   repository: LocalRepository,
-  { ceilings }: Environment,
+  environment: Environment,
   catalog: ModelCatalog | null,
   commit: string = repository.head,
 ): Promise<Settings> {
-  const modelNames = catalog && [...catalog.named.keys()];
-  const resolved = resolveSettings(await repository.agentFiles(commit), { ceilings, modelNames });
+  return settingsFrom(await repository.agentFiles(commit), environment, catalog);
+}
+
+export function settingsFrom(
+  files: readonly AgentFile[],
+  { ceilings }: Environment,
+  catalog: ModelCatalog | null,
+): Settings {
+  const resolved = resolveSettings(files, { ceilings, modelNames: catalog && [...catalog.named.keys()] });
   if (resolved.ok) return resolved.settings;
   throw new UsageError(resolved.errors.map(describeSettingsError).map(toPlainText).join('\n'));
 }

@@ -7,8 +7,8 @@ import type { DoctorOptions } from './doctor.ts';
 import type { FixOptions } from './fix.ts';
 import type { LearningsOptions } from './learnings.ts';
 import type { LocateOptions } from './locate.ts';
-import type { ReplayOptions } from './replay.ts';
 import type { SelftestOptions } from './selftest.ts';
+import type { SweBenchOptions } from './swe-bench.ts';
 import type { VerifyOptions } from './verify.ts';
 
 const USAGE_EXIT_CODE = 2;
@@ -102,8 +102,24 @@ function program(signal: AbortSignal): Command {
     .option('--json', 'print the result as one JSON object')
     .option('--dry-run', 'list the cases, and run nothing')
     .option('--check', 'list the cases and run their hidden tests, with no model')
-    .action((commits: string[], options: ReplayOptions) =>
-      runLocal(async () => (await import('./replay.ts')).replay(commits, options, signal)),
+    .optionsGroup('For tasks in the format of SWE-bench:')
+    .addOption(sweBenchOption('--tasks <file>', 'the tasks, as JSON or JSON Lines; --count takes the first ones'))
+    .addOption(sweBenchOption('--predictions <file>', 'the .jsonl file for the harness, from which a run also resumes'))
+    .addOption(sweBenchOption('--instance <id>', 'run only this task; repeat it for more').argParser(collect))
+    .addOption(sweBenchOption('--clones <dir>', 'clones named OWNER/NAME or OWNER__NAME, used in place of GitHub'))
+    .addOption(sweBenchOption('--settings <file>', 'an agent.yml for every task'))
+    .addOption(
+      sweBenchOption('--report <file>', "compare the harness's report with the proofs, and run nothing").conflicts(
+        'tasks',
+      ),
+    )
+    .action((commits: string[], options: SweBenchOptions) =>
+      runLocal(async () => {
+        const { tasks, predictions, instance, clones, settings, report } = options;
+        return [tasks, predictions, instance, clones, settings, report].some((value) => value !== undefined)
+          ? (await import('./swe-bench.ts')).sweBench(commits, options, signal)
+          : (await import('./replay.ts')).replay(commits, options, signal);
+      }),
     );
 
   addLearningsCommand(redgreen);
@@ -129,6 +145,10 @@ function program(signal: AbortSignal): Command {
       runLocal(async () => (await import('./selftest.ts')).selftest(words.join(' '), { ...options, version }, signal)),
     );
   return redgreen;
+}
+
+function sweBenchOption(flags: string, description: string): Option {
+  return new Option(flags, description).conflicts(['repo', 'issues', 'learnings', 'check']);
 }
 
 function addLearningsCommand(redgreen: Command): void {

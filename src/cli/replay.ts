@@ -84,7 +84,7 @@ function parseAmount(option: string, text: string | undefined): number | null {
 }
 
 /** Resolves each model as `AGENT_MODEL` would, and adds it to the models that can be picked by name. */
-function catalogWith(models: readonly string[], variables: Variables): ModelCatalog {
+export function catalogWith(models: readonly string[], variables: Variables): ModelCatalog {
   const catalog = readModelCatalog(models[0] ? { ...variables, AGENT_MODEL: models[0] } : variables);
   const added = models.map((name) => [name, readModelCatalog({ ...variables, AGENT_MODEL: name }).primary] as const);
   return { ...catalog, named: new Map([...catalog.named, ...added]) };

@@ -17,6 +17,7 @@ const AUTHOR = { name: 'Redgreen', email: 'redgreen@localhost' };
 export interface AttemptOptions {
   readonly signal: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
+  readonly beforeCall?: () => void;
   /** A replay's charges are purged from the ledger, so the caller counts each model call here. */
   readonly onCall?: (usage: Usage, model: string) => Promise<void>;
 }
@@ -26,17 +27,23 @@ export interface AttemptResult {
   readonly status: Exclude<ReplayResult['status'], 'invalid'>;
 }
 
-/** Runs the pipeline on a case until it ends or waits. `id` names a mirror with only the base and its ancestors. */
+/**
+ * Runs the pipeline on a case until it ends or waits. `id` names a mirror with only the base and its ancestors. If the
+ * store still has a task under that id, it continues from its last checkpoint.
+ */
 export async function attempt(
   deps: LearningDeps,
   id: string,
-  { base, issue, settings }: ReplayCase,
+  { base, issue, settings }: Omit<ReplayCase, 'fix'>,
   { recallScope, model, cap }: ReplayConditions,
-  { signal, onProgress = () => {}, onCall }: AttemptOptions,
+  { signal, onProgress = () => {}, beforeCall, onCall }: AttemptOptions,
 ): Promise<AttemptResult> {
   const answeredStages = new Set<string>();
   const models = withHook(model === null ? deps.models : onlyModel(deps.models, model), ({ name }, stage) => ({
-    admit: async () => null,
+    admit: async () => {
+      beforeCall?.();
+      return null;
+    },
     settle: async (reply) => {
       if (reply.ok || reply.error.type === 'overflow') answeredStages.add(stage);
       else answeredStages.delete(stage);
@@ -50,6 +57,7 @@ export async function attempt(
     // The run has an account of its own, so the account's daily limit acts as the run's cap.
     dailyLimits: { ...cap, minutes: null },
   });
+  const [earlier] = await deps.store.tasks.inThread(id);
   const task = runner.draft({
     repositoryId: id,
     accountId: id,
@@ -60,8 +68,8 @@ export async function attempt(
     kind: null,
     guidance: [],
   });
-  await deps.store.tasks.create(task);
-  const ended = await runner.run(task.id, new ReplayHost(base, onProgress), { signal });
+  if (!earlier) await deps.store.tasks.create(task);
+  const ended = await runner.run((earlier ?? task).id, new ReplayHost(base, onProgress), { signal });
   return { progress: await runner.progress(ended), status: statusOf(ended.state, answeredStages) };
 }
 

@@ -17,11 +17,18 @@ import {
   summarizeVariants,
 } from './comparison.ts';
 import { Journal } from './journal.ts';
-import { describeCommit, describeResult, describeRun, replayPreview, replaySummary } from './messages.ts';
+import {
+  describeCommit,
+  describeResult,
+  describeRun,
+  replayPreview,
+  replaySummary,
+  runningStages,
+} from './messages.ts';
 import { Replayer } from './replayer.ts';
 import type { Cap, PastCommit, ReplayEnd } from './types.ts';
 
-const EXIT_CODES: Record<ReplayEnd, number> = { finished: 0, errored: 1, capped: 3, interrupted: 130 };
+export const EXIT_CODES: Record<ReplayEnd, number> = { finished: 0, errored: 1, capped: 3, interrupted: 130 };
 
 export type IssueText = Pick<Brief, 'title' | 'body'>;
 
@@ -116,10 +123,7 @@ async function checkCases(
 function listenerFor(bar: ProgressBar): ReplayListener {
   return {
     onStart: (run, done) => bar.begin(done, describeRun(run)),
-    onProgress: ({ steps }) => {
-      const running = steps.filter(({ status }) => status === 'running').map(({ stage }) => stage);
-      bar.note(running.join(', '));
-    },
+    onProgress: (progress) => bar.note(runningStages(progress)),
     onResult: (run, result) => bar.print(`${describeRun(run)}: ${toPlainText(describeResult(result))}`),
   };
 }

@@ -4,7 +4,7 @@ import type { Replayer } from './replayer.ts';
 import type { Cap, PastCommit, ReplayEnd, ReplayResult, ReplayRun, Variant, VariantSummary } from './types.ts';
 
 /** This many errored runs in a row count as an outage. */
-const MAX_ERRORS_IN_A_ROW = 3;
+export const MAX_ERRORS_IN_A_ROW = 3;
 
 /** One `redgreen replay`: every commit is replayed with every variant. */
 export interface Comparison {
@@ -80,7 +80,6 @@ async function runOne(comparison: Comparison, run: ReplayRun, deps: ComparisonDe
     },
   );
   // Store only judged runs. Others are retried, since the operator may raise the cap, or fix the model or the install.
-  // install.
   if (result.status === 'judged') await journal.conclude(run, result);
   return result;
 }
@@ -91,7 +90,7 @@ function isOutage(statuses: readonly ReplayResult['status'][]): boolean {
 }
 
 /** Returns null when nothing is left. */
-function remainingCap(cap: Cap, spent: Spent): Cap | null {
+export function remainingCap(cap: Cap, spent: Spent): Cap | null {
   const usd = cap.usd === null ? null : cap.usd - (spent.usd ?? 0);
   const tokens = cap.tokens === null ? null : cap.tokens - spent.tokens;
   return [usd, tokens].some((left) => left !== null && left <= 0) ? null : { usd, tokens };

@@ -1,3 +1,4 @@
+import type { Progress } from '../../core/task/task.ts';
 import { count, cutBytes, oneLine, paragraphs, shortSha } from '../../lib/format.ts';
 import { dollars, duration } from '../../messages/cost.ts';
 import { code } from '../../messages/safe-markdown.ts';
@@ -11,14 +12,14 @@ const MAX_SUMMARY_BYTES = 600;
 
 export const CUT_SHORT = { interrupted: 'The run was interrupted.', capped: 'The spending cap was reached.' } as const;
 
-const ENDINGS: Record<ReplayEnd, string | null> = {
+export const ENDINGS: Record<ReplayEnd, string | null> = {
   finished: null,
   capped: 'The spending cap was reached. To continue, run the same command with a higher cap.',
   errored: 'Some runs ended in an error, and are not counted. To try them again, run the same command.',
   interrupted: 'Interrupted. To continue, run the same command.',
 };
 
-function describeSpent({ usd, tokens }: Spent): string {
+export function describeSpent({ usd, tokens }: Spent): string {
   return `${count(tokens, 'token')}, ${dollars(usd)}`;
 }
 
@@ -34,6 +35,10 @@ export function describeRun({ commit, model, learnings }: ReplayRun): string {
   return `${shortSha(commit.fix)} · ${oneLine(model)} · learnings ${onOrOff(learnings)}`;
 }
 
+export function runningStages({ steps }: Progress): string {
+  return steps.flatMap(({ status, stage }) => (status === 'running' ? stage : [])).join(', ');
+}
+
 /** Returns Markdown, since the result's reason is Markdown. */
 export function describeResult(result: ReplayResult): string {
   const { status, solved, proven, reason, minutes } = result;
@@ -43,7 +48,7 @@ export function describeResult(result: ReplayResult): string {
   return reason ? `${head} ${reason}` : head;
 }
 
-function table(rows: readonly (readonly string[])[]): string {
+export function table(rows: readonly (readonly string[])[]): string {
   const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   const lines = rows.map((row) => row.map((cell, column) => cell.padEnd(width(column))).join('  '));
   return lines.map((line) => line.trimEnd()).join('\n');

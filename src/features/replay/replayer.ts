@@ -132,7 +132,7 @@ export class Replayer implements AsyncDisposable {
   }
 }
 
-function whyUndelivered({ progress, status }: AttemptResult): string {
+export function whyUndelivered({ progress, status }: AttemptResult): string {
   const { state } = progress.task;
   if (status === 'interrupted' || status === 'capped') return CUT_SHORT[status];
   if (!state.stop) return describeFailure({ type: 'no-change' });
