@@ -9,8 +9,8 @@ import { halfOf, readRows } from './rows.ts';
 import { byBaseline, byRedgreen, hitRate, printScores, printSignals, TREE_SIGNALS } from './tables.ts';
 import { runTrials, type Trial } from './trials.ts';
 
-/** In points above the baseline, at top 1 and top 5. */
-const TARGETS = { python: [20, 16], javascript: [10, 15], 'rust-go-java': [5, 3] };
+/** In points above the baseline on the held-out half, at top 1 and top 5. With `--fit`, the other half is judged. */
+const TARGETS = { python: [22, 16], javascript: [15, 22], 'rust-go-java': [5, 3] };
 const USAGE = 'Usage: npm run bench -- locate DIR [--cache DIR] [--fit]';
 
 export async function run(args: string[]): Promise<boolean> {
@@ -36,8 +36,9 @@ export async function run(args: string[]): Promise<boolean> {
   printScores(sets);
   printSignals(trials);
   if (values.fit) printFit(trials);
+  const isJudged = ({ row }: Trial): boolean => values.fit === true || halfOf(row) === 'held out';
   return Object.entries(TARGETS)
-    .map(([set, targets]) => meets(set, sets.get(set) ?? [], targets))
+    .map(([set, targets]) => meets(set, sets.get(set)?.filter(isJudged) ?? [], targets))
     .every(Boolean);
 }
 
