@@ -7,6 +7,8 @@ import { type Definition, qualifiedName } from './types.ts';
 
 /** How many files are read to look up a name. Further files are only counted. */
 const MAX_LOOKUP_FILES = 60;
+const ATTRIBUTES_FILE = /(^|\/)\.gitattributes$/;
+const MAX_ATTRIBUTES_FILES = 100;
 
 type Jobs = typeof jobs;
 export type RunJob = <Name extends keyof Jobs>(
@@ -40,8 +42,10 @@ export class CodeMap {
     this.#run = run;
   }
 
-  rank(search: Search): Promise<RankedFile[]> {
-    return this.#run('rank', { ...this.#tree, ...search });
+  async rank(search: Search): Promise<RankedFile[]> {
+    const paths = this.#tree.entries.map(({ path }) => path).filter((path) => ATTRIBUTES_FILE.test(path));
+    const attributes = await this.texts(paths.slice(0, MAX_ATTRIBUTES_FILES));
+    return this.#run('rank', { ...this.#tree, ...search, attributes });
   }
 
   nearestTests(search: TestSearch): Promise<NearTest[]> {

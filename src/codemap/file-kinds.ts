@@ -11,7 +11,11 @@ const MEDIA = /\.(png|jpe?g|gif|webp|ico|svg|eps|pdf|woff2?|ttf|eot|otf|afm|mp[3
 const BULK_DATA = /\.([ct]sv|dat|fits|ipynb|[pm]o)$/i;
 
 const BUILD_OUTPUT = /^(dist|build|coverage)\/|\.d\.[cm]?ts$|\.pyi$/;
-const GENERATED_NOTICE = /@generated|generated (by|from|with|file|code)|auto-?generated|do not edit/i;
+/** A line that says this of its own file. A generator's template, or a remark on what the code generates, does not. */
+const GENERATED_NOTICE =
+  /^[^\w\n]*((this )?((file|code|module) )?(is |was |has been )?(an? )?(auto(matically)?[- ]?)?generated\b|[^\n'"`=]*(@generated|do not edit))/im;
+/** What a bundler or a compiler leaves in its output. */
+const BUNDLER_TRACE = /^\/\/# sourceMappingURL=\S+$|^[\s/*]{0,40}function __webpack_require__\(/m;
 /** A folder named `test` deeper in a package is often a library for testing, and so source. */
 const TEST_FOLDER =
   /(^|\/)(tests|specs?|__tests__|__mocks__|__snapshots__|testdata|fixtures|e2e|src\/test)\/|^(packages\/[^/]+\/)?test(ing)?\//;
@@ -41,6 +45,12 @@ export function readableText(bytes: Uint8Array): string | null {
 
 export function saysItIsGenerated(text: string): boolean {
   return GENERATED_NOTICE.test(text.slice(0, HEADER_LENGTH));
+}
+
+/** Whether code is a bundler's output, or minified and too short for `readableText` to tell. */
+export function looksCompiled(code: string): boolean {
+  const isOneLongLine = code.length > MAX_MEAN_LINE_LENGTH && !code.trimEnd().includes('\n');
+  return isOneLongLine || BUNDLER_TRACE.test(code);
 }
 
 export function isCode(path: string): boolean {

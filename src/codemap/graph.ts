@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { findGrammar } from '../languages/index.ts';
 import type { Module, ModuleIndex } from '../languages/language.ts';
 import { type FileKind, isCode, kindOf } from './file-kinds.ts';
+import { generatedAmong } from './generated.ts';
 import { type FileSummary, pairsOf } from './summary.ts';
 import { append } from './tally.ts';
 import { createSplitter, keyOf } from './terms.ts';
@@ -13,6 +14,8 @@ const MAX_CALL_TARGETS = 4;
 export interface MappedFile {
   readonly path: string;
   readonly kind: FileKind;
+  /** Its kind is then `built`. So is that of a declaration file or a build script, which people may have written. */
+  readonly isGenerated: boolean;
   readonly module: readonly string[];
   readonly summary: FileSummary;
   readonly passages: readonly Passage[];
@@ -37,8 +40,9 @@ export class CodeGraph {
   readonly #imports = new Map<MappedFile, MappedFile[]>();
   #importers: Map<MappedFile, MappedFile[]> | null = null;
 
-  constructor(summaries: Iterable<readonly [path: string, summary: FileSummary]>) {
-    this.files = Array.from(summaries, ([path, summary]) => mapFile(path, summary));
+  constructor(summaries: readonly (readonly [path: string, summary: FileSummary])[]) {
+    const generated = generatedAmong(summaries);
+    this.files = summaries.map(([path, summary]) => mapFile(path, summary, generated.has(path)));
     this.sources = this.files.filter(({ kind }) => kind === 'source');
     this.modules = new Modules(this.files.filter(({ path, kind }) => kind !== 'built' && isCode(path)));
     for (const passage of this.sources.flatMap(({ passages }) => passages)) {
@@ -86,9 +90,16 @@ export class CodeGraph {
   }
 }
 
-function mapFile(path: string, summary: FileSummary): MappedFile {
+function mapFile(path: string, summary: FileSummary, isGenerated: boolean): MappedFile {
   const passages: Passage[] = [];
-  const file = { path, kind: summary.isGenerated ? 'built' : kindOf(path), module: moduleOf(path), summary, passages };
+  const file = {
+    path,
+    kind: isGenerated ? 'built' : kindOf(path),
+    isGenerated,
+    module: moduleOf(path),
+    summary,
+    passages,
+  };
   for (const index of summary.lengths.keys())
     passages.push({ file, index, definition: summary.definitions[index] ?? null });
   return file;

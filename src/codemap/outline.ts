@@ -61,7 +61,9 @@ function define(parts: CapturedNodes, lines: readonly string[]): { definition: D
   if (!name || name.length > MAX_NAME_LENGTH) return null;
 
   const start = node.startPosition.row + 1;
-  let from = start;
+  // Some projects leave an empty line between a documentation comment and its definition.
+  const isSetApart = lines[start - 2]?.trim() === '' && lines[start - 3]?.trim() === '*/';
+  let from = isSetApart ? start - 1 : start;
   while (start - from < MAX_PREAMBLE_LINES && PREAMBLE.test(lines[from - 2] ?? '')) from -= 1;
   const definition = { name, owner, kind, line: parts.name.startPosition.row + 1, from, to: node.endPosition.row + 1 };
   return { definition, end: `${node.endIndex} ${start}` };

@@ -1,4 +1,5 @@
 import type { FileKind } from './file-kinds.ts';
+import { markedGenerated } from './generated.ts';
 import type { CodeGraph, MappedFile, Passage } from './graph.ts';
 import { type IssueText, readIssue } from './issue.ts';
 import { gatherSignals, type SignalValues } from './signals/gather.ts';
@@ -37,6 +38,8 @@ export interface Search extends IssueText {
   /** The kind of file that the change is expected in. The default is `source`. */
   readonly kind?: FileKind;
   readonly limit: number;
+  /** The texts of the tree's `.gitattributes` files, by path. */
+  readonly attributes?: ReadonlyMap<string, string>;
 }
 
 /** Added to a test that is named after a located file, or imports it. The best match by words scores 1. */
@@ -53,12 +56,19 @@ export interface TestSearch extends IssueText {
 
 export type NearTest = Pick<RankedFile, 'path' | 'places'>;
 
-/** The files likeliest to matter to an issue, best first. Empty when nothing in it matches. */
+/**
+ * The files likeliest to matter to an issue, best first. Empty when nothing in it matches. Generated files are listed
+ * only for a tree that has no source.
+ */
 export function rank(graph: CodeGraph, search: Search): RankedFile[] {
-  const values = gatherSignals(graph, readIssue(search), search.kind ?? 'source');
+  const isMarked = markedGenerated(search.attributes ?? new Map());
+  const written = graph.files.filter(({ path, isGenerated }) => !isGenerated && !isMarked(path));
+  const listed = written.some(({ kind }) => kind === 'source') ? written : graph.files;
+  const candidates = listed.filter(({ kind }) => kind === (search.kind ?? 'source'));
+  const values = gatherSignals(graph, readIssue(search), candidates);
   const matched = SIGNALS.filter((signal) => !PRIORS.includes(signal)).map((signal) => values.files[signal]);
   const odds = new Map(
-    graph.files
+    listed
       .filter((file) => matched.some((tally) => tally.of(file) > 0))
       .map((file) => [
         file,

@@ -2,13 +2,13 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { deserialize, serialize } from 'node:v8';
-import { saysItIsGenerated } from './file-kinds.ts';
+import { looksCompiled, saysItIsGenerated } from './file-kinds.ts';
 import type { Outline } from './outline.ts';
 import { keyOf, phrasesOf, wordsOf } from './terms.ts';
 import type { Definition } from './types.ts';
 
 /** Raise this whenever the content of a summary changes, to invalidate every cache. */
-const SUMMARY_VERSION = 1;
+const SUMMARY_VERSION = 2;
 
 const WINDOW_LINES = 50;
 const QUOTED = /"[^"\n]{0,400}"|'[^'\n]{0,400}'|`[^`\n]{0,400}`/g;
@@ -53,7 +53,7 @@ export function summarize(text: string, outline: Outline | null, split: Split): 
   return {
     definitions,
     imports,
-    isGenerated: saysItIsGenerated(text),
+    isGenerated: saysItIsGenerated(text) || (outline !== null && looksCompiled(text)),
     lineCount: lines.length,
     lengths: Uint32Array.from(words, ({ length }) => length),
     terms: countTerms(words, split),

@@ -12,6 +12,7 @@ test.each([
     'interface I {}\nexport abstract class A {\n  m() {}\n  p = () => 2;\n}\nexport const k = function z() {};',
     ['I 1-1', 'A 2-5', 'A.m 3-3', 'A.p 4-4', 'k 6-6'],
   ],
+  ['b.js', '/**\n * Doc.\n */\n\nfunction a() {}\n// Aside.\n\nfunction b() {}', ['a 1-5', 'b 8-8']],
   ['a.tsx', 'const App = () => <b />;', ['App 1-1']],
   ['a.py', 'X = 1\nclass A(B):\n    @cached\n    def module(self):\n        pass', ['X 1-1', 'A 2-5', 'A.module 3-5']],
   ['a.go', 'package a\ntype S struct{}\n// M does it.\nfunc (s *S[T]) M() {}', ['S 2-2', 'S.M 3-4']],

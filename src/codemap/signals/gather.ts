@@ -1,4 +1,3 @@
-import type { FileKind } from '../file-kinds.ts';
 import type { CodeGraph, MappedFile, Passage } from '../graph.ts';
 import type { Issue } from '../issue.ts';
 import { best, Tally } from '../tally.ts';
@@ -22,9 +21,7 @@ export interface SignalValues {
 const HOPS = 2;
 
 /** Reads every signal: first those of the text, then those that spread from its best matches. */
-export function gatherSignals(graph: CodeGraph, issue: Issue, wanted: FileKind): SignalValues {
-  const ofKind = (kind: FileKind): MappedFile[] => graph.files.filter((file) => file.kind === kind);
-  const candidates = ofKind(wanted);
+export function gatherSignals(graph: CodeGraph, issue: Issue, candidates: readonly MappedFile[]): SignalValues {
   const relative = (tally: Tally<MappedFile>): Tally<MappedFile> => relativeTo(candidates, tally);
 
   const matches = matchWords(graph, issue);
@@ -36,7 +33,11 @@ export function gatherSignals(graph: CodeGraph, issue: Issue, wanted: FileKind):
   const path = relative(pathWords(graph, issue)).scale(Math.sqrt);
   const rarity = (passage: Passage): number => matches.rarity(graph.split(passage.definition?.name ?? '')[0]);
   const likeness = (file: MappedFile): number => words.of(file) + definition.of(file) + path.of(file) / 3;
-  const tests = best(ofKind('test'), likeness, SEED_TESTS);
+  const tests = best(
+    graph.files.filter(({ kind }) => kind === 'test'),
+    likeness,
+    SEED_TESTS,
+  );
   const called = weighted(followCalls(graph, named), alike);
   const tested = weighted(followCalls(graph, bestPassages(tests, alike)), alike);
 
