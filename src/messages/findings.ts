@@ -8,19 +8,20 @@ export function describeFinding({ severity, path, line, title, detail }: Finding
   return `**${severity}**${place}: ${phrase(title)}${detail ? ` — ${phrase(detail, 800)}` : ''}`;
 }
 
-export function summariseAttemptFailure(cause: AttemptFailure): string {
+/** `quote` prepares a model's or a program's words, by default for Markdown. */
+export function summariseAttemptFailure(cause: AttemptFailure, quote: typeof phrase = phrase): string {
   switch (cause.type) {
     case 'failure':
-      return phrase(cause.failure.summary, 500);
+      return quote(cause.failure.summary, 500);
     case 'objections':
       return cause.objections
         .slice(0, 3)
-        .map(({ check, finding }) => `The ${check} objected: ${phrase(finding.title)}`)
+        .map(({ check, finding }) => `The ${check} objected: ${quote(finding.title)}`)
         .join('; ');
     case 'dispute':
-      return `The coder disputed the test: ${phrase(cause.reason, 500)}`;
+      return `The coder disputed the test: ${quote(cause.reason, 500)}`;
     case 'weak-test':
-      return `The test proved nothing. ${phrase(cause.reason, 500)}`;
+      return `The test proved nothing. ${quote(cause.reason, 500)}`;
   }
 }
 

@@ -1,7 +1,7 @@
 import { cancelIfIdle } from '../../../src/core/runner/cancellation.ts';
 import { Links } from '../../../src/store/links.ts';
 import { MAX_LISTED_PATCH_LENGTH, NEEDS_PER_PAGE } from '../../../src/web/dashboard/needs-you.ts';
-import { candidate, HOSTILE, SECRET, usePages } from './fixture.ts';
+import { candidate, HOSTILE, provenBy, SECRET, usePages } from './fixture.ts';
 
 const fixture = usePages();
 const waits = (stop, rest) => ({ status: 'waiting', stop, stops: 1, ...rest });
@@ -111,4 +111,33 @@ test('a cancellation is left to the worker that holds the task, and otherwise ta
   await store.tasks.release(lease);
   await cancelIfIdle(store, id);
   expect(await store.tasks.get(id)).toMatchObject({ state: { status: 'cancelled' }, isReported: false });
+});
+
+test('a task that failed lists its attempts, and offers its failing test', async () => {
+  const [commit, resetTree] = ['a'.repeat(40), 'd'.repeat(40)];
+  const failure = {
+    type: 'test',
+    summary: `sum_of *all* is 3 ${SECRET}`,
+    detail: '',
+    fingerprint: '',
+    frozenPassed: false,
+  };
+  const attempt = { round: 1, start: commit, cause: { type: 'failure', failure }, escalated: false, ruling: null };
+  const state = {
+    ...{ status: 'failed', stop: { cause: 'attempts' }, done: { reproduce: { skipped: null } }, resetTree },
+    pins: { base: commit, start: commit, trusted: commit, startTree: commit },
+    frozen: provenBy('adds').frozen,
+    attempts: ['Start at 0', HOSTILE].map((title) => ({
+      ...attempt,
+      candidate: candidate(provenBy('adds'), title),
+      reflection: 'Off by one',
+    })),
+  };
+  const task = await fixture.task(await fixture.repository(), { state });
+  await fixture.note(task, 'reproduce', { type: 'diff', tree: resetTree, patch: '@@ -0,0 +1 @@\n+expect_three\n' });
+
+  const { text, markup } = await fixture.operator.send(task.path);
+  expect(text).toContain('What was tried Start at 0 sum_of *all* is 3 [redacted] Likely cause: Off by one');
+  expect(text).toMatch(/The failing test .*expect_three/);
+  expect(markup).not.toContain('<script>alert');
 });

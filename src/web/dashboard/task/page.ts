@@ -1,4 +1,5 @@
-import { hasEnded } from '../../../core/task/state.ts';
+import { failingTestTree } from '../../../core/runner/failing-test.ts';
+import { hasEnded, type State } from '../../../core/task/state.ts';
 import { count } from '../../../lib/format.ts';
 import { masked } from '../../../lib/redact.ts';
 import { TaskHistory } from '../../../store/task-history.ts';
@@ -17,7 +18,7 @@ import { loadStatus } from './load.ts';
 import { doneParam, noticeFor } from './notices.ts';
 import { resultView } from './result.ts';
 import { statusCard, type TaskStatusView } from './status.ts';
-import { shownCandidate, summary } from './summary.ts';
+import { type Patches, shownCandidate, summary } from './summary.ts';
 import { isRun, type StageRun, type TaskEvent, timelineOf } from './timeline.ts';
 import { costOf, durationOf, RUN_TONES, runPath, timelineNav } from './timeline-nav.ts';
 import { paginate, transcript } from './transcript.ts';
@@ -37,7 +38,7 @@ interface TaskView extends TaskStatusView {
   readonly repository: KnownRepository | undefined;
   readonly timeline: readonly (StageRun | TaskEvent)[];
   /** One run's transcript, or else the summary with the latest change. */
-  readonly pane: RunPane | { readonly patch: string | null };
+  readonly pane: RunPane | Patches;
   readonly transcriptDays: number;
   readonly outputViews: readonly OutputView[];
   /** The viewer has retried this ended task, and is led to its successor once there is one. */
@@ -70,7 +71,6 @@ export async function showTask(
   const { state } = progress.task;
   const timeline = timelineOf(await history.outline(), state);
   const run = timeline.filter(isRun).find(({ key }) => key === textParam(url, 'stage'));
-  const tree = shownCandidate(state)?.change.tree;
   const error = failedAction?.error ?? (isRestart && queued.length === 0 ? NOT_RESTARTED : undefined);
   return taskPage(await loadFrame(deps, request, { success: noticeFor(url), error }), {
     ...status,
@@ -78,11 +78,19 @@ export async function showTask(
     draftGuidance: failedAction?.guidance ?? null,
     repository: (await deps.host.repositories([repositoryId]))[0],
     timeline,
-    pane: run ? await loadRunPane(history, run, url, secrets) : { patch: tree ? await history.patchOf(tree) : null },
+    pane: run ? await loadRunPane(history, run, url, secrets) : await loadPatches(history, state),
     transcriptDays,
     isRestart,
     outputViews: deps.features.flatMap(({ outputViews = [] }) => outputViews),
   });
+}
+
+async function loadPatches(history: TaskHistory, state: State): Promise<Patches> {
+  const [tree, testTree] = [shownCandidate(state)?.change.tree, state.stop && failingTestTree(state)];
+  return {
+    patch: tree ? await history.patchOf(tree) : null,
+    testPatch: testTree ? await history.patchOf(testTree) : null,
+  };
 }
 
 /** A running stage opens at its last page. Its transcript was masked when it was written. */
@@ -109,8 +117,8 @@ function taskPage(frame: Frame, view: TaskView): Response {
   const currentPath = 'run' in pane ? runPath(task.id, pane.run, pane.page) : taskPath(task.id);
   const mayChange = !hasEnded(task.state.status) || view.queued.length > 0;
   const liveUrl = view.isRestart ? withQuery(taskPath(task.id), { done: 'restart' }) : currentPath;
-  const summaryOf = (patch: string | null): Html =>
-    summary(progress, patch, view.offersApproval ? approval({ frame, task }, patch) : null);
+  const summaryOf = (patches: Patches): Html =>
+    summary(progress, patches, view.offersApproval ? approval({ frame, task }, patches.patch) : null);
   return renderDashboard(frame, {
     area: 'Tasks',
     title: titleOf(task.brief.title),
@@ -121,7 +129,7 @@ function taskPage(frame: Frame, view: TaskView): Response {
       ${statusCard(frame, view)}${retentionNote(view, frame.now)}
       <div class="task" id="task">
         ${timelineNav(progress, timeline, 'run' in pane ? pane.run : null, frame.now)}
-        <div id="pane">${'run' in pane ? runPane(view, pane, frame.now) : summaryOf(pane.patch)}</div>
+        <div id="pane">${'run' in pane ? runPane(view, pane, frame.now) : summaryOf(pane)}</div>
       </div>`,
   });
 }

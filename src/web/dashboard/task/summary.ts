@@ -19,6 +19,7 @@ import {
 import { FINE_DIGITS, money, proofBadge } from '../components/format.ts';
 import { changeView, evidenceView, measurementView, redSide, verdictView } from './result.ts';
 import { quotation } from './status.ts';
+import { triedSections } from './tried.ts';
 
 const VERDICT_TONES: Record<Verdict['status'], Tone> = {
   passed: 'good',
@@ -33,8 +34,15 @@ export function shownCandidate({ candidate, attempts }: State): Candidate | null
   return candidate ?? attempts.findLast((attempt) => attempt.candidate)?.candidate ?? null;
 }
 
-/** `patch` is the diff of the shown candidate. `approval` is what waits for approval, which includes that change. */
-export function summary({ task, bill }: Progress, patch: string | null, approval: Html | null): Html {
+export interface Patches {
+  /** The diff of the shown candidate. */
+  readonly patch: string | null;
+  /** The diff that adds the failing test. */
+  readonly testPatch: string | null;
+}
+
+/** `approval` is what waits for approval, which includes that change. */
+export function summary({ task, bill }: Progress, { patch, testPatch }: Patches, approval: Html | null): Html {
   const { state } = task;
   const candidate = shownCandidate(state);
   const change = candidate && html`<div class="inset">${changeView(candidate.change)}${patch && diff(patch)}</div>`;
@@ -42,6 +50,7 @@ export function summary({ task, bill }: Progress, patch: string | null, approval
   return html`
     ${approval && section('decision', 'For your approval', html`<div class="inset">${approval}</div>`)}
     ${state.answer && section('answer', 'Answer', html`<div class="inset">${prose(state.answer)}</div>`)}
+    ${triedSections(state, testPatch)}
     ${proof(state, candidate)}
     ${change && !approval && state.kind !== 'review' && section('change', 'Change', change, caveat)}
     ${candidate && checks(candidate)}
