@@ -7,5 +7,7 @@ export const CONVERSATION = {
   answeredIn: (comment: number): string => `Answered in [another thread of this review](#discussion_r${comment}).`,
   needsMaintainer: (limit: number): string =>
     `Redgreen takes ${limit} answers from the issue's author. It now waits for a reply from someone with write access.`,
+  lateAnswer:
+    'The task had gone on before this reply was read, and does not use it. If it matters, someone with write access can comment `/agent retry <the words>`.',
   badBase: 'Put the name of a branch after `--base`, as in `/agent fix --base release/1.2`.',
 };

@@ -3,7 +3,18 @@ import { longTest } from '../support/long.ts';
 import { submit } from '../support/model/steps.ts';
 import { answerTo, fixedIssue } from '../support/story/journeys.ts';
 import { MAINTAINER, OUTSIDER } from '../support/story/people.ts';
-import { addNote, FIXED_TOTAL, solve, startPreparedWorld, TOTAL } from '../support/story/quick.ts';
+import {
+  addNote,
+  askBack,
+  FIXED_TOTAL,
+  inDatabase,
+  pause,
+  solve,
+  startPreparedWorld,
+  TOTAL,
+  waitForComment,
+  waitForWebhooks,
+} from '../support/story/quick.ts';
 
 const ANSWER = submit({ answer: `It adds them up in ${TOTAL}:1.` });
 const guidanceOf = (text) => /<guidance>(.*?)<\/guidance>/s.exec(text.split('</issue>').at(-1))?.[1] ?? '';
@@ -83,6 +94,81 @@ test("a review thread gets its answer there, and an outsider's comment in it hol
   expect([pull.commits.length, pull.botText]).toEqual([1, expect.stringContaining('waits for approval')]);
   await answerTo(pull, '/agent approve', app);
   expect([pull.commits.length, pull.threads[0].replies.at(-1)]).toEqual([2, expect.stringContaining('Pushed')]);
+});
+
+test("a mention in a writer's new issue is heard, and what it refers to reaches the coder", async () => {
+  const { repo, model, app } = await startPreparedWorld();
+  sortMentions(solve(model));
+  const stranger = repo.openIssue({ by: OUTSIDER, body: '@redgreen could you fix this?' });
+  const issue = repo.openIssue({ body: 'The first number is left out.\n\n@redgreen could you fix this?' });
+  await app.settled();
+  const { pull } = issue;
+  expect([stranger.botText, pull.commits.length]).toEqual(['', 1]);
+
+  model.on('answer', ANSWER).on('code', addNote('one')).on('code', addNote('two'));
+  pull.comment('It could have a note.');
+  expect(await answerTo(pull, '@redgreen do that', app)).toContain('Pushed');
+  expect(model.prompts('code').at(-1)).toContain('It could have a note.');
+
+  // The answer is made from an outsider's text, and may repeat it.
+  await answerTo(pull, `@redgreen why does #${stranger.number} happen?`, app);
+  expect(await answerTo(pull, '@redgreen then do as you say', app)).toContain('waits for approval');
+  expect(model.prompts('code').at(-1)).toMatch(/happen\?.*It adds them up/s);
+
+  const { tasks, followUps } = await inDatabase(app, ({ value }) => value.whole({ repositoryIds: null }));
+  expect({ tasks, followUps }).toEqual({ tasks: 2, followUps: 1 });
+});
+
+test('replies that wait together are one answer, and one that comes too late is told so', async () => {
+  const token = 'the-admin-token-of-this-story';
+  const { repo, model, app } = await startPreparedWorld({ env: { AGENT_ADMIN_TOKEN: token } });
+  const control = (action) =>
+    fetch(`${app.url}/api/${action}`, { method: 'POST', headers: { authorization: `Bearer ${token}` } });
+  const thinking = pause(app);
+  model.on('triage', askBack).on('triage', thinking, askBack);
+  const issue = repo.askForFix();
+  await app.settled();
+
+  await control('pause');
+  await app.until('work to be on hold', () => app.log.includes('Tasks are on hold'));
+  issue.comment('Use 1.');
+  issue.comment('And 2.');
+  await waitForWebhooks(app, issue);
+  await control('resume');
+  await thinking.reached();
+  expect(guidanceOf(model.prompts('triage').at(-1))).toMatch(/Use 1\.\s+And 2\./);
+
+  issue.comment('Me too.', OUTSIDER);
+  issue.comment('And 3.');
+  issue.comment('And 4.');
+  await waitForComment(app, issue, 'had gone on');
+  await waitForWebhooks(app, issue);
+  thinking.release();
+  await app.settled();
+  expect(issue.botText.match(/had gone on/g)).toHaveLength(1);
+});
+
+longTest("in a review thread, Redgreen's answer from an outsider's text holds the push", async () => {
+  const { github, repo, model, app } = await startPreparedWorld();
+  sortMentions(model);
+  const pull = await fixedIssue(github, model, app);
+  model.on('answer', ANSWER).on('code', addNote('adds numbers'));
+  const body = `@redgreen why does #${repo.openIssue({ by: OUTSIDER }).number} happen?`;
+  pull.review(MAINTAINER, 'commented', [{ path: TOTAL, line: 1, body }]);
+  await app.settled();
+
+  const reply = { body: '@redgreen do that', in_reply_to: pull.record.reviewComments[0].id };
+  repo.act(MAINTAINER, addReviewComment, pull.record, reply);
+  await app.settled();
+  expect([pull.commits.length, pull.botText]).toEqual([1, expect.stringContaining('waits for approval')]);
+});
+
+longTest('an issue that is opened with the label and a mention is one task', async () => {
+  const { repo, model, app } = await startPreparedWorld();
+  model.on('triage', askBack);
+  const issue = repo.openIssue({ body: '@redgreen could you fix this?', labels: ['agent:fix'] });
+  await app.settled();
+  expect([model.prompts('triage').length, issue.botText]).toEqual([1, expect.stringContaining('has a question')]);
 });
 
 longTest('an approving review with two mentions is one task', async () => {

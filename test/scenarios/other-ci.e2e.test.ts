@@ -2,7 +2,7 @@ import { account, PERMISSIONS } from '../support/github/basics.ts';
 import { createCheck, createStatus } from '../support/github/checks.ts';
 import { longTest } from '../support/long.ts';
 import { fixedIssue } from '../support/story/journeys.ts';
-import { addNote, solve, startPreparedWorld, TOTAL } from '../support/story/quick.ts';
+import { addNote, inDatabase, solve, startPreparedWorld, TOTAL } from '../support/story/quick.ts';
 
 const OTHER_CI = { id: 18001, slug: 'other-ci', bot: account('other-ci[bot]') };
 const LINT = { title: 'Lint failed', summary: 'The name acc is restricted.' };
@@ -11,6 +11,11 @@ const check = (repo, sha, name, fields = {}) =>
   createCheck(repo.record, OTHER_CI, { name, head_sha: sha, conclusion: 'failure', output: LINT, ...fields });
 const status = (repo, sha, context, description, state = 'failure') =>
   createStatus(repo.record, OTHER_CI.bot, { sha, context, description, state });
+
+async function ignoredOn(app) {
+  const events = await inDatabase(app, ({ ignored }) => ignored.find({ repositoryIds: null }, { offset: 0, limit: 9 }));
+  return events.map(({ number, reason }) => [number, reason]);
+}
 
 test('another CI gets a repair only for a new failure that says what is wrong, and one for several', async () => {
   const { github, repo, model, app } = await startPreparedWorld();
@@ -47,6 +52,7 @@ test('another CI gets a repair only for a new failure that says what is wrong, a
   for (const text of [`${TOTAL}:2: failure: Rename it`, LINT.summary, 'Used [redacted]', '78% of the diff'])
     expect(first).toContain(text);
   expect(first).not.toMatch(/audit|bundle|Agreement/);
+  expect(await ignoredOn(app)).toContainEqual([pull.number, 'red-on-base']);
 });
 
 longTest('Actions, check runs and statuses share the limit of two repairs', async () => {
@@ -88,4 +94,14 @@ longTest("with repair_updates, a failed status on a bot's update starts a repair
   await app.settled();
 
   expect(update.botText).toContain('Opened #2 to replace this pull request.');
+
+  const rebased = repo.record.commit(
+    account('dependabot[bot]'),
+    update.branch,
+    { 'deps/Cargo.lock': 'pad 2.0.1\n' },
+    'Bump',
+  );
+  status(repo, rebased, 'ci/circleci: build', 'Your tests failed on CircleCI');
+  await app.settled();
+  expect(await ignoredOn(app)).toContainEqual([update.number, 'repaired']);
 });

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { sql } from 'kysely';
 import { type Milestone, milestoneSchema } from '../../core/task/figures.ts';
 import { isFollowUp } from '../../core/task/routes.ts';
-import type { Attempt, State } from '../../core/task/state.ts';
+import { type Attempt, mentionAsksFor, type State } from '../../core/task/state.ts';
 import type { Bill } from '../../core/task/task.ts';
 import { hasOutsiderText } from '../../core/task/task.ts';
 import { cutBytes, headAndTail, oneLine } from '../../lib/format.ts';
@@ -21,9 +21,13 @@ const MAX_PATHS = 200;
 /** The status comments of these tasks show the repository's figures so far. Follow-ups are not counted. */
 const MILESTONES = [50, 100, 200, 500];
 
-/** Stores what later tasks can learn from an ended one. Repeating it changes nothing. */
+/**
+ * Stores what later tasks can learn from an ended one. Repeating it changes nothing. A mention that was only sorted is
+ * no task of its own, and the figures count only its cost.
+ */
 export async function recordTask({ store, task: { id }, secrets }: TaskScope, mirror: Mirror): Promise<void> {
   const [task, bill] = [await store.tasks.get(id), await store.ledger.bill(id)];
+  if (task.state.isMention && mentionAsksFor(task.state) !== 'answer') return;
   await saveTrajectory(store, await trajectoryOf(task, bill, mirror, secrets));
   await markMilestone(store, task.repositoryId, id);
 }

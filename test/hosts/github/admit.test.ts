@@ -48,6 +48,7 @@ const replies = (reply) => ({ type: 'reply', text: reply });
 const IGNORES = { type: 'ignore' };
 const HOLDS_PUSH = starts({ brief: { fromOutsider: true } });
 const REMARK = { id: 1, path: 'a', lines: null, commit: 'h', text: '@redgreen do that', suggestion: null };
+const TOO_LATE = { type: 'reply', reason: 'late-answer' };
 const MENTIONED = { ...start(null), continues: true };
 const ASKING = task({ status: 'waiting', stop: { cause: 'question', question: 'Which?' } });
 
@@ -75,9 +76,9 @@ test.each([
   ],
   ['a mention guides a task that asked', MENTIONED, [ASKING], resumes('retry')],
   ['a mention waives nothing', MENTIONED, [WAITING], starts({ origin: { waived: [] } })],
-  ['an answer to an earlier question is dropped', seen('answer', 0), [ASKING], IGNORES],
+  ['an answer to an earlier question is too late', seen('answer', 0), [ASKING], TOO_LATE],
   ["a reporter's answer is no retry", seen('reporter-answer'), [ASKING], resumes('reporter-answer')],
-  ["a reporter's answer ends no other wait", seen('reporter-answer'), [WAITING], IGNORES],
+  ["a reporter's answer ends no other wait", seen('reporter-answer'), [WAITING], TOO_LATE],
   ['an approval resumes', seen('approve'), [WAITING], resumes('approve')],
   ['a publication resumes', seen('publish'), [WAITING], resumes('publish')],
   ['an approval of an earlier stop is refused', seen('approve', 0), [WAITING], replies(REPLIES.outdated)],

@@ -2,13 +2,12 @@
 import { awaitsAnswer } from '../../../core/pipeline/commands.ts';
 import type { Settings } from '../../../core/task/settings.ts';
 import type { ReviewComment } from '../../../core/task/task.ts';
-import { paragraphs } from '../../../lib/format.ts';
-import { commentHints } from '../../../messages/action-hints.ts';
 import { CONVERSATION } from '../../../messages/conversation.ts';
-import { describeStop } from '../../../messages/stop.ts';
 import { asSeen } from '../../../messages/visible-text.ts';
+import { lateAnswerKey, runsOnAnswerOf } from '../threads/answers.ts';
 import { submit } from '../threads/submit.ts';
 import { isBot } from '../webhooks/payloads.ts';
+import { conversationOn } from './background.ts';
 import { type Invocation, predates, requestOnBase, runCommand } from './command.ts';
 import { addressesAnother, onlyWord } from './mention.ts';
 
@@ -27,7 +26,7 @@ export async function hearMention(
   text: string | null | undefined,
   remarks: ReviewComment[] = [],
 ): Promise<void> {
-  const { context, issue, key } = source;
+  const { context, issue, key, at } = source;
   const words = asSeen(text) || null;
   const word = onlyWord([words, ...remarks.map((remark) => remark.text)].join('\n'), await context.deps.app.login());
   // A command would lose the comments that `fix` or `retry` refers to.
@@ -35,33 +34,32 @@ export async function hearMention(
   if (word && NEVER_BY_MENTION.includes(word)) return context.reply(issue.number, key, CONVERSATION.needsCommand(word));
   if (word && isCommand) return runCommand({ ...source, name: word, words: null });
 
-  const intent = { type: 'start', kind: 'question', mention: { lastSaid: await lastSaid(source) } } as const;
-  const reply = await requestOnBase({ ...source, name: 'mention', words }, intent, { brief: { remarks } });
+  const intent = { type: 'start', kind: 'question', isMention: true } as const;
+  // A mention in a review's thread has that thread as its background.
+  const brief = { remarks, ...(words && { conversation: await conversationOn(context, issue, at) }) };
+  const reply = await requestOnBase({ ...source, name: 'mention', words }, intent, { brief });
   if (reply) await context.reply(issue.number, key, reply);
-}
-
-/** Returns why the thread's task has stopped, with its question or its plan, to which a mention may refer. */
-async function lastSaid({ context, issue }: Source): Promise<string | null> {
-  const [latest] = await context.history(issue.number);
-  if (!latest?.state.stop) return null;
-  const progress = await context.deps.runner.progress(latest);
-  const { headline, detail } = describeStop(progress, latest.state.stop, commentHints(latest.state.kind));
-  return paragraphs(headline, detail);
 }
 
 /** Passes a plain reply to the task that waits for an answer there, if the sender may answer it. Returns whether it did. */
 export async function hearAnswer({ context, ...source }: Source, text: string): Promise<boolean> {
   const { issue, isOnPull } = source;
   const [task] = await context.history(issue.number);
-  if (!task || !awaitsAnswer(task.state) || task.origin.number !== issue.number || isBot(context.sender)) return false;
+  if (!task || task.origin.number !== issue.number || isBot(context.sender)) return false;
   const words = asSeen(text);
-  if (!words || predates(source, task) || addressesAnother(text, await context.deps.app.login())) return false;
+  if (!words || addressesAnother(text, await context.deps.app.login())) return false;
+  const question = { taskId: task.id, stops: task.state.stops };
+  if (runsOnAnswerOf(task, context.sender?.login)) {
+    await context.reply(issue.number, lateAnswerKey(question), CONVERSATION.lateAnswer);
+    await context.ignore({ reason: 'late-answer' });
+  }
+  if (!awaitsAnswer(task.state) || predates(source, task)) return false;
 
   const isReporter = !isOnPull && issue.user?.login === context.sender?.login && task.state.stop?.cause === 'question';
   const asReporter = isReporter && !(await context.isWriter(context.sender));
   const settings = asReporter ? await ifEnabled(context) : await context.permit(issue.number, source.key);
   if (!settings) return false;
-  const intent = { type: asReporter ? 'reporter-answer' : 'answer', taskId: task.id, stops: task.state.stops } as const;
+  const intent = { type: asReporter ? 'reporter-answer' : 'answer', ...question } as const;
   await submit(context, { ...source, verb: 'answer', intent, words, settings });
   return true;
 }

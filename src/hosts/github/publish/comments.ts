@@ -36,6 +36,11 @@ function marker(key: string): string {
   return `<!-- redgreen:${key} -->`;
 }
 
+/** Whether a comment of Redgreen's is an answer, or says why a task has stopped. */
+export function isNotice(body: string | undefined): boolean {
+  return Boolean(body?.startsWith('<!-- redgreen:notice:'));
+}
+
 /** Finds the item that starts with this key's marker. Anyone can type a marker, so the App must be the author too. */
 async function findMarked<T extends { body?: string | null; user?: { login: string } | null }>(
   { deps }: Publisher,

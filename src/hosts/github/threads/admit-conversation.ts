@@ -6,31 +6,35 @@ import { CONVERSATION } from '../../../messages/conversation.ts';
 import type { Decision } from './decision.ts';
 import type { GitHubTask, Request } from './request.ts';
 
-/**
- * Turns the question task that a mention starts into one that triage sorts first. It keeps the request, to pass it on,
- * and is shown what Redgreen last said, since the discussion holds no bot's comments.
- */
-export function asMention(decision: Decision, request: Request, previous: GitHubTask | undefined): Decision {
-  const mention = request.intent.type === 'start' && request.intent.mention;
-  if (!mention || decision.type !== 'start') return decision;
-  const { task } = decision;
-  const said = [mention.lastSaid, previous?.state.answer].map((text) => text && `Redgreen wrote:\n${text}`);
-  const brief = { ...task.brief, discussion: paragraphs(task.brief.discussion, ...said) };
-  const origin = { ...(task.origin as GitHubTask['origin']), mention: request };
-  return { type: 'start', task: { ...task, origin, brief, isMention: true } };
+/** Turns the question task that a mention starts into one that triage sorts first. It keeps the request, to pass it on. */
+export function asMention(decision: Decision, request: Request): Decision {
+  if (request.intent.type !== 'start' || !request.intent.isMention || decision.type !== 'start') return decision;
+  const origin = { ...(decision.task.origin as GitHubTask['origin']), mention: request };
+  return { type: 'start', task: { ...decision.task, origin, isMention: true } };
 }
 
-/** Shows the task the conversation that led to a mention. However it was admitted, an outsider's part in that counts. */
+/** Records who has answered the task's question. */
+export function answered(task: GitHubTask, { requester }: Request): GitHubTask {
+  return { ...task, origin: { ...task.origin, answer: { by: requester, stops: task.state.stops } } };
+}
+
+/**
+ * Adds the conversation that led to a mention to the discussion, and again after a retry has read the discussion anew.
+ * However the task was admitted, an outsider's part in that conversation or in a review's thread counts.
+ */
 export function withBackground(decision: Decision, { brief: { conversation } }: Request): Decision {
   const shown = (earlier: Brief): Brief => {
     const brief = { ...earlier, ...(conversation && { conversation }) };
-    return { ...brief, fromOutsider: brief.fromOutsider || hasOutsiderBackground(brief) };
+    const text = brief.conversation?.text && `The last comments before the mention:\n\n${brief.conversation.text}`;
+    const discussion = text && !brief.discussion.includes(text) ? paragraphs(brief.discussion, text) : brief.discussion;
+    return { ...brief, discussion, fromOutsider: brief.fromOutsider || hasOutsiderBackground(brief) };
   };
   if (decision.type === 'start') return { ...decision, task: { ...decision.task, brief: shown(decision.task.brief) } };
-  if (decision.type !== 'resume' || decision.event.type !== 'retry') return decision;
-  const brief = shown(decision.task.brief);
-  const event = { ...decision.event, fromOutsider: brief.fromOutsider };
-  return { ...decision, task: { ...decision.task, brief }, event };
+  if (decision.type !== 'resume') return decision;
+  const { task, event } = decision;
+  const brief = shown(task.brief);
+  const { fromOutsider } = brief;
+  return { ...decision, task: { ...task, brief }, event: event.type === 'retry' ? { ...event, fromOutsider } : event };
 }
 
 /** Resumes the task with the issue's current text. Its settings, and when a maintainer asked for it, stay as they were. */

@@ -8,10 +8,12 @@ import type { Settings } from '../../../core/task/settings.ts';
 import type { State } from '../../../core/task/state.ts';
 import type { Stop } from '../../../core/task/stop.ts';
 import { type Brief, hasOutsiderText, type Task } from '../../../core/task/task.ts';
+import { CONVERSATION } from '../../../messages/conversation.ts';
 import { REPLIES } from '../../../messages/replies.ts';
 import { describeAttemptFailure, summariseAttempts } from '../../../stages/shared/sections.ts';
-import { admitReportersAnswer, asMention, withBackground } from './admit-conversation.ts';
+import { admitReportersAnswer, answered, asMention, withBackground } from './admit-conversation.ts';
 import { admitOnUpdate } from './admit-repair.ts';
+import { lateAnswerKey } from './answers.ts';
 import type { Decision, Facts, Pull } from './decision.ts';
 import {
   type GitHubTask,
@@ -44,12 +46,14 @@ function decide(request: Request, facts: Facts): Decision {
     case 'answer':
     case 'reporter-answer':
       if (!latest || !isCurrent(request, latest) || !awaitsAnswer(latest.state))
-        return { type: 'ignore', reason: 'late-answer' };
-      return intent.type === 'answer' ? retry(request, latest, facts) : admitReportersAnswer(request, latest);
+        return { type: 'reply', text: CONVERSATION.lateAnswer, key: lateAnswerKey(intent), reason: 'late-answer' };
+      return intent.type === 'answer'
+        ? retry(request, answered(latest, request), facts)
+        : admitReportersAnswer(request, answered(latest, request));
     case 'retry':
       return intent.taskId && !isCurrent(request, latest) ? reply(REPLIES.outdated) : admitWork(request, facts);
     default:
-      return asMention(admitWork(request, facts), request, latest);
+      return asMention(admitWork(request, facts), request);
   }
 }
 
@@ -157,7 +161,7 @@ function startOnIssue(request: Request, history: readonly GitHubTask[]): Decisio
   const owesPlan = retried !== null && askedForPlan(retried) && !retried.state.approved.plan;
   const task = {
     origin: { ...originFrom(request), base, isQuiet: onlyAnswers(kind) } satisfies Origin,
-    brief: { ...request.brief, tried, fromOutsider },
+    brief: { ...request.brief, conversation: retried?.brief.conversation, tried, fromOutsider },
     kind,
     guidance: [...(retried?.state.guidance ?? []), ...(words ? [words] : [])],
     planFirst: (intent.type === 'start' && intent.planFirst) || owesPlan,
@@ -191,10 +195,11 @@ function startOnPull(request: Request, pull: Pull, { history, defaultBranch }: F
     label: null,
     isQuiet: onlyAnswers(kind) || (kind === 'review' && request.head !== null),
   };
-  const { remarks, ciLog, tried } = { ...request.brief, ...inherited };
+  const { remarks, conversation, ciLog, tried } = { ...request.brief, ...inherited };
   const text = (opener ?? request).brief;
   const fromOutsider = text.fromOutsider || (source !== undefined && tried !== null && hasOutsiderText(source));
-  const brief = { ...text, fromOutsider, remarks, ciLog, tried, parentKind: opener?.state.kind ?? null };
+  const parentKind = opener?.state.kind ?? null;
+  const brief = { ...text, fromOutsider, remarks, conversation, ciLog, tried, parentKind };
   const accepted = earlier.find(({ state }) => state.accepted)?.state.accepted ?? null;
   return { type: 'start', task: { origin, brief, kind, guidance, ...frozenOn(earlier), accepted } };
 }
@@ -226,7 +231,7 @@ function chooseFollowUp(request: Request, earlier: readonly Task[]): FollowUp {
     return {
       kind,
       guidance: [...source.state.guidance, ...guidance],
-      inherited: { ...brief, tried: triedBy(source) },
+      inherited: { ...brief, conversation: source.brief.conversation, tried: triedBy(source) },
       source,
     };
   };

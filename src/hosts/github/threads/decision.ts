@@ -34,6 +34,6 @@ export type Decision =
   | { readonly type: 'start'; readonly task: Omit<NewTask, 'repositoryId' | 'accountId' | 'thread' | 'settings'> }
   | { readonly type: 'resume'; readonly task: GitHubTask; readonly event: Event }
   /** Replies with the same `key` share one comment. Without one, each request gets its own. */
-  | { readonly type: 'reply'; readonly text: string; readonly key?: string }
+  | { readonly type: 'reply'; readonly text: string; readonly key?: string; readonly reason?: IgnoreReason }
   /** Without a reason, the request has been served already. */
   | { readonly type: 'ignore'; readonly reason?: IgnoreReason };

@@ -13,8 +13,8 @@ const intentSchema = z.discriminatedUnion('type', [
     type: z.literal('start'),
     kind: kindSchema.nullable(),
     planFirst: z.boolean().optional(),
-    /** Set for a mention, which may turn out to be no question. It holds why the issue's own task has stopped. */
-    mention: z.object({ lastSaid: z.string().nullable() }).optional(),
+    /** Set for a mention, which may turn out to be no question. */
+    isMention: z.boolean().optional(),
     /** The words came from a mention, so they guide the unfinished task rather than replace it. */
     continues: z.boolean().optional(),
   }),
@@ -116,6 +116,8 @@ export const originSchema = z.object({
   waived: z.array(z.string()),
   /** The request of the mention that the task sorts, which is passed on if it asks for a change. */
   mention: requestSchema.optional(),
+  /** Who last resumed the task with a plain reply, and its count of stops at that time. */
+  answer: z.object({ by: z.string().nullable(), stops: z.number() }).optional(),
 });
 export type Origin = z.infer<typeof originSchema>;
 export type GitHubTask<T extends Task = Task> = T & { readonly origin: Origin };

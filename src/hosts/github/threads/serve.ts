@@ -87,7 +87,7 @@ async function handleRequest(
       const { text, key = request.key } = decision;
       await ensureComment(new Publisher(repository, deps), request.number, `reply:${key}`, text);
     }
-    if (decision.type === 'ignore' && decision.reason) await recordIgnored(request, decision.reason, deps);
+    if ('reason' in decision && decision.reason) await recordIgnored(request, decision.reason, deps);
     await deps.store.transaction(async (store) => {
       await store.inbox.lockThread(thread);
       if (await store.inbox.finishRequest(request.id)) await saveDecision(decision, request, thread, store, deps);

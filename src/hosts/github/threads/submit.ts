@@ -13,6 +13,7 @@ import { findCommand } from '../commands/parse.ts';
 import type { EventContext, EventDeps } from '../context.ts';
 import { ensureGates } from '../publish/check-runs.ts';
 import { type Issue, isBot } from '../webhooks/payloads.ts';
+import { joinAnswers } from './answers.ts';
 import {
   type GitHubTask,
   historyOf,
@@ -96,7 +97,7 @@ export async function enqueue(
     await store.inbox.lockThread(thread);
     const found = await classifyRequest(request, head, thread, store);
     if (found === 'new') {
-      await store.inbox.addRequest({ ...keys, key: request.key, payload: request });
+      await store.inbox.addRequest({ ...keys, key: request.key, payload: await joinAnswers(request, thread, store) });
       const details = { verb: request.verb, number: number || null, words: request.words };
       await context.audit(key, 'request', details, store);
     }
@@ -182,9 +183,7 @@ async function classifyRequest(
   return pending.length < MAX_PENDING ? 'new' : 'too-many';
 }
 
-function dedupeKey({ intent, verb, words, head, base, brief }: Request): string {
-  // One answer resumes the task, and further ones would let an outsider fill the thread's queue.
-  if (intent.type === 'reporter-answer') return JSON.stringify(intent);
+function dedupeKey({ verb, words, head, base, brief }: Request): string {
   return JSON.stringify([verb, words, head, base, brief.remarks]);
 }
 

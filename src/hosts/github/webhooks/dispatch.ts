@@ -7,7 +7,7 @@ import { EventContext } from '../context.ts';
 import { orSelftest } from '../selftest/answer.ts';
 import { onCheckRun, onStatus, onWorkflowRun } from './ci-events.ts';
 import * as installations from './installation-events.ts';
-import { onComment, onIssueClosed, onIssueGone, onLabelled, onUnlabelled } from './issue-events.ts';
+import { onComment, onIssueClosed, onIssueGone, onIssueOpened, onLabelled, onUnlabelled } from './issue-events.ts';
 import { envelopeSchema, MalformedPayload, parsePayload } from './payloads.ts';
 import { onMergeGroup, onNewHead, onPullClosed, onRerun } from './pull-events.ts';
 import { onReview, onReviewComment } from './review-events.ts';
@@ -23,7 +23,7 @@ function withContext(
 
 /** Every handler is safe to run again on the same delivery. */
 const HANDLERS = new Map<EmitterWebhookEventName, Handler>([
-  ['issues.opened', withContext(onLabelled)],
+  ['issues.opened', withContext(onIssueOpened)],
   ['issues.labeled', withContext(onLabelled)],
   ['issues.unlabeled', withContext(onUnlabelled)],
   ['issues.closed', withContext(onIssueClosed)],

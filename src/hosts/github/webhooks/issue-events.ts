@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Cancellation } from '../../../core/task/stop.ts';
+import { asSeen } from '../../../messages/visible-text.ts';
 import { deferIfRecent } from '../api/lag.ts';
 import { type CommandDeps, runCommand } from '../commands/command.ts';
 import { hearAnswer, hearMention } from '../commands/conversation.ts';
-import { mentions } from '../commands/mention.ts';
+import { mayMention, mentions } from '../commands/mention.ts';
 import { findCommand } from '../commands/parse.ts';
 import type { EventContext } from '../context.ts';
 import { acknowledge } from '../publish/comments.ts';
@@ -33,6 +34,7 @@ const labelEventSchema = z.union([
     .object({ pull_request: pullRequestSchema, label: labelSchema })
     .transform(({ pull_request: pull, label }) => ({ issue: pull, label, pull })),
 ]);
+const openedEventSchema = z.object({ issue: issueSchema, changes: z.unknown().optional() });
 const commentEventSchema = z.object({
   issue: issueSchema,
   comment: z.object({ id: z.number(), body: z.string(), created_at: z.string() }),
@@ -56,6 +58,24 @@ export async function onLabelled(context: EventContext, payload: unknown, delive
   const trigger = { key: deliveryId, issue, isOnPull: pull !== null, at: issue.updated_at, label: settings.label };
   await submit(context, { ...trigger, verb: 'fix', intent: { type: 'start', kind: null }, settings });
   await context.links.setTriggerLabel(issue.number, settings.label, issue.updated_at);
+}
+
+/** Hears a mention in the body of a new issue, unless its label asks for the work already. */
+export async function onIssueOpened(
+  context: EventContext<CommandDeps>,
+  payload: unknown,
+  deliveryId: string,
+): Promise<void> {
+  const { issue, changes } = parsePayload(openedEventSchema, payload);
+  const login = await context.deps.app.login();
+  // A transfer opens an issue too, with `changes`. Its sender has not just written the text.
+  const isMention = !changes && issue.user?.login === context.sender?.login && mentions(issue.body, login);
+  const names = issue.labels.map(({ name }) => name);
+  if (!isMention || (await isTrigger(context, issue, names))) return onLabelled(context, payload, deliveryId);
+  if (!(await context.requireWriter())) return;
+  const lines = asSeen(issue.body).split('\n');
+  const source = { context, key: `opened:${issue.number}`, at: issue.updated_at, issue, isOnPull: false };
+  await hearMention(source, lines.filter((line) => mayMention(line, login)).join('\n'));
 }
 
 /** Anyone who can remove a label or close an issue may cancel the work, since cancelling starts nothing. */

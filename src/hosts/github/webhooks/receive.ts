@@ -13,6 +13,7 @@ import type { GitHubApp } from '../api/app.ts';
 import { ACTIONS_APP, FAILED_STATES } from '../ci/checks.ts';
 import { mayMention } from '../commands/mention.ts';
 import { findCommand } from '../commands/parse.ts';
+import { runsOnAnswerOf } from '../threads/answers.ts';
 import { EVENTS, jobFor } from './dispatch.ts';
 import { accountSchema, isBot } from './payloads.ts';
 import { recordIfRequest } from './unread.ts';
@@ -23,7 +24,9 @@ const summarySchema = z.object({
   sender: accountSchema,
   installation: z.object({ id: z.number() }).optional(),
   repository: z.object({ id: z.number().optional(), owner: ownerSchema }).nullish(),
-  issue: z.object({ number: z.number().optional(), labels: z.array(z.unknown()).optional() }).optional(),
+  issue: z
+    .object({ number: z.number().optional(), body: z.string().nullish(), labels: z.array(z.unknown()).optional() })
+    .optional(),
   comment: z.object({ body: z.string().nullish() }).optional(),
   workflow_run: z.object({ conclusion: z.string().nullable() }).optional(),
   check_run: z
@@ -132,7 +135,9 @@ async function isRelevant(event: string, summary: Summary, deps: Omit<ReceiverDe
   if (event === 'pull_request_review' || (event === 'pull_request' && action === 'labeled'))
     return action !== 'edited' && !isBot(sender);
   if (['workflow_run', 'check_run', 'status'].includes(event)) return isCiFailureOrClick(summary);
-  return event !== 'issues' || action !== 'opened' || Boolean(issue?.labels?.length);
+  return (
+    event !== 'issues' || action !== 'opened' || Boolean(issue?.labels?.length) || mayNameApp(issue?.body, deps.app)
+  );
 }
 
 /** Redgreen's own buttons also send `check_run` events. A check run of Actions is handled with its workflow. */
@@ -141,22 +146,24 @@ function isCiFailureOrClick({ action, workflow_run: workflow, check_run: check, 
   return workflow ? workflow.conclusion === 'failure' : FAILED_STATES.includes(state);
 }
 
-/** Whether a comment holds a command or the App's name, or is made where a task waits for an answer. */
+/** Whether a comment holds a command or the App's name, or may be meant as an answer to a task's question. */
 async function mayBeForRedgreen(
-  { comment, issue, repository }: Summary,
+  { comment, issue, repository, sender }: Summary,
   { app, store }: Pick<ReceiverDeps, 'app' | 'store'>,
 ): Promise<boolean> {
-  const text = comment?.body ?? '';
-  // While the App's name cannot be had, the comment is kept for its handler, which is retried.
-  const hasMention = (): Promise<boolean> =>
-    app.login().then(
-      (login) => mayMention(text, login),
-      () => true,
-    );
-  if (text.includes('@') && (await hasMention())) return true;
+  if (await mayNameApp(comment?.body, app)) return true;
   if (!issue?.number || !repository?.id) return false;
-  if (findCommand(text)) return true;
+  if (findCommand(comment?.body)) return true;
   const thread = await new Links(store, String(repository.id)).threadOf(issue.number);
   const [latest] = await store.tasks.inThread(thread);
-  return latest !== undefined && awaitsAnswer(latest.state);
+  return latest !== undefined && (awaitsAnswer(latest.state) || runsOnAnswerOf(latest, sender?.login));
+}
+
+/** While the App's name cannot be had, the text is kept for its handler, which is retried. */
+async function mayNameApp(text: string | null | undefined, app: ReceiverDeps['app']): Promise<boolean> {
+  if (!text?.includes('@')) return false;
+  return app.login().then(
+    (login) => mayMention(text, login),
+    () => true,
+  );
 }

@@ -6,6 +6,7 @@ import { spellOut } from '../../../lib/text.ts';
 import { asSeen } from '../../../messages/visible-text.ts';
 import { suggestionIn } from '../../../stages/code/suggestions.ts';
 import { deferIfRecent } from '../api/lag.ts';
+import { describeComments } from '../commands/background.ts';
 import { type CommandDeps, runCommand } from '../commands/command.ts';
 import { hearAnswer, hearMention, type Source } from '../commands/conversation.ts';
 import { mentions } from '../commands/mention.ts';
@@ -92,7 +93,7 @@ async function handleReview(context: Context, pull: PullRequest, review: Review,
   const comments = all.filter((comment) => comment.pull_request_review_id === review.id);
   const mentioning = comments.filter(({ body }) => mentions(body, login));
   const plain = comments.filter((comment) => !comment.in_reply_to_id && !mentioning.includes(comment));
-  const fromMentions = await mentionRemarks(context, mentioning, all);
+  const fromMentions = await mentionRemarks(context, pull.number, mentioning, all);
   const remarks = [...plain.map(toRemark), ...fromMentions];
 
   const command = findCommand(review.body);
@@ -136,18 +137,19 @@ async function fetchComments(context: Context, pull: PullRequest, review: Review
 const threadOf = (comment: Comment): number => comment.in_reply_to_id ?? comment.id;
 
 /** Returns one remark for each thread, under the id of its first comment, since only that one can be replied to. */
-async function mentionRemarks(context: Context, mentioning: Comment[], all: Comment[]): Promise<ReviewComment[]> {
-  const login = await context.deps.app.login();
+async function mentionRemarks(
+  context: Context,
+  pull: number,
+  mentioning: Comment[],
+  all: Comment[],
+): Promise<ReviewComment[]> {
   const remarks: ReviewComment[] = [];
   for (const [id, comment] of new Map(mentioning.map((each) => [threadOf(each), each]))) {
     const earlier = all.filter((each) => threadOf(each) === id && each.id < comment.id).slice(-THREAD_LIMITS.comments);
-    let fromOutsider = false;
-    for (const { user } of earlier) fromOutsider ||= user?.login !== login && !(await context.isWriter(user));
-    const text = paragraphs(
-      spellOut(comment.diff_hunk.split('\n').slice(-THREAD_LIMITS.hunkLines).join('\n')),
-      ...earlier.map(({ user, body }) => `${user?.login ?? 'ghost'} wrote:\n${asSeen(body)}`),
-    );
-    remarks.push({ ...toRemark(comment), id, thread: { text: headAndTail(text, THREAD_LIMITS.bytes), fromOutsider } });
+    const { text, fromOutsider } = await describeComments(context, pull, earlier, THREAD_LIMITS.bytes);
+    const hunk = spellOut(comment.diff_hunk.split('\n').slice(-THREAD_LIMITS.hunkLines).join('\n'));
+    const thread = { text: headAndTail(paragraphs(hunk, text), THREAD_LIMITS.bytes), fromOutsider };
+    remarks.push({ ...toRemark(comment), id, thread });
   }
   return remarks;
 }
