@@ -115,7 +115,9 @@ test("a mention in a writer's new issue is heard, and what it refers to reaches 
   expect(await answerTo(pull, '@redgreen then do as you say', app)).toContain('waits for approval');
   expect(model.prompts('code').at(-1)).toMatch(/happen\?.*It adds them up/s);
 
-  const { tasks, followUps } = await inDatabase(app, ({ value }) => value.whole({ repositoryIds: null }));
+  const { tasks, followUps } = await inDatabase(app, ({ value }) =>
+    value.whole({ repositoryId: String(repo.record.id) }),
+  );
   expect({ tasks, followUps }).toEqual({ tasks: 2, followUps: 1 });
 });
 

@@ -116,7 +116,7 @@ test('a cancellation is left to the worker that holds the task, and otherwise ta
 test('a task that failed lists its attempts, and offers its failing test', async () => {
   const [commit, resetTree] = ['a'.repeat(40), 'd'.repeat(40)];
   const failure = {
-    type: 'test',
+    type: 'assertion',
     summary: `sum_of *all* is 3 ${SECRET}`,
     detail: '',
     fingerprint: '',
