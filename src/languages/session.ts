@@ -21,6 +21,9 @@ export interface SessionOptions extends Pick<InstallOptions, 'warn'> {
   readonly wrap?: (line: string) => string;
 }
 
+/** The text of each file, by its name. */
+export type TextFiles = Readonly<Record<string, string>>;
+
 export type FailedStep = Extract<StepResult, { ok: false }>;
 
 /** A word of shell for `PATH`, with the folders in front. */
@@ -133,10 +136,20 @@ export class Session {
     return found.map((path) => posix.normalize(path)).sort();
   }
 
-  /** Calls `use` with a new folder outside the checkout. Its name is unique, so it holds no stale report. */
-  async withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  /** Writes the files into a folder, which is made if need be. One command does it all, since each starts a sandbox. */
+  async writeInto(folder: string, files: TextFiles): Promise<void> {
+    const writes = Object.entries(files).map(
+      ([name, text]) => `printf %s ${quote(text)} >${quote(`${folder}/${name}`)}`,
+    );
+    const script = [`mkdir -p ${quote(folder)}`, ...writes, ''].join('\n');
+    const { exitCode, stderr } = await this.#run(['sh', '-e'], Buffer.from(script));
+    if (exitCode !== 0 && writes.length > 0) throw new Error(`Could not write to ${folder} in the sandbox: ${stderr}`);
+  }
+
+  /** Calls `use` with a new folder outside the checkout, holding `files`. Its name is unique, so it has no stale report. */
+  async withScratchFolder<T>(use: (folder: string) => Promise<T>, files: TextFiles = {}): Promise<T> {
     const folder = `${this.#shell.home}/.redgreen-${randomUUID()}`;
-    await this.#run(['mkdir', folder]);
+    await this.writeInto(folder, files);
     const result = await use(folder);
     await this.#run(['rm', '-rf', folder]);
     return result;

@@ -17,6 +17,7 @@ import { hashOf } from '../languages/trees.ts';
 import type { PackageTarget } from '../languages/upgrades.ts';
 import type { Sandbox, SandboxProvider } from '../sandbox/types.ts';
 import type { Baselines } from '../store/baselines.ts';
+import { openBareSandbox } from './bare-sandbox.ts';
 import { BaseEnvironment, type Installation, identify } from './base-environment.ts';
 import { Checkout } from './checkout.ts';
 import { copyingChanges } from './copy-changes.ts';
@@ -86,8 +87,8 @@ export class CheckoutFactory {
 
   /** Returns a checkout without runtimes or dependencies, for reading. */
   async bare(tree: string): Promise<Checkout> {
-    const { task, sandboxes, signal } = this.#deps;
-    return this.#fill(await sandboxes.open(signal, task.settings.image), tree);
+    const { task, mirror } = this.#deps;
+    return new Checkout(await openBareSandbox(this.#deps), mirror, task.state.pins).deferring(tree);
   }
 
   /** Returns a checkout that has the runtimes, and no dependencies. */

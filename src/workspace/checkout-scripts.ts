@@ -25,47 +25,56 @@ mkdir -p .git/objects/info .git/refs/heads .git/hooks
 cp -p "$GIT_DIR/config" "$GIT_DIR/HEAD" "$GIT_DIR/index" .git
 echo "$GIT_DIR/objects" >.git/objects/info/alternates`;
 
+/** Writes the next `$2` bytes of the input to the file `$1`. */
+const EXTRACT = `extract() {
+  [ "$2" = 0 ] || tail -c "+$start" "$input" | head -c "$2" >"$1"
+  start=$((start + $2))
+}`;
+
 /**
- * Takes the commit to check out. It prints a line with the tree that the sandbox holds, empty if none, and then takes a pack
- * on standard input. Loose objects suit the few files of a change, and one pack the many of a first checkout.
+ * Adds history to the checkout's `.git`, and puts a new commit on top of it if the checkout's tree is another.
+ * Each switch removes `.git`, so a task that restores another branch's snapshot gets none of its history.
+ */
+const HISTORY = `export GIT_DIR="$PWD/.git"
+cd .git
+mkdir objects/pack refs/tags
+start=1
+extract packed-refs "$refs"
+extract shallow "$shallow"
+extract objects/pack/pack-history.idx "$index"
+extract objects/pack/pack-history.pack "$pack"
+head=$2
+if [ -n "$3" ]; then
+  date=$(git log -1 --format=%cD "$2")
+  head=$(GIT_AUTHOR_DATE=$date GIT_COMMITTER_DATE=$date git commit-tree -p "$2" -m 'Work in progress' "$3")
+fi
+echo "$head" >HEAD`;
+
+/** Stands for an archive where a checkout gets no history. */
+export const NO_HISTORY = '0 0 0 0\n';
+
+/**
+ * Takes the commit to check out, the commit whose history git is to show, if any, and the checkout's tree if it is not that
+ * commit's. It prints a line with the tree that the sandbox holds, empty if none. It then takes an archive (see `Ancestry`)
+ * and a pack on standard input. Loose objects suit the few files of a change, and one pack the many of a first checkout.
  */
 export const CHECKOUT = `${PRIVATE_GIT}
+${EXTRACT}
 if git rev-parse --verify -q 'HEAD^{tree}' 2>/dev/null; then
-git unpack-objects -q
+store='unpack-objects -q'
 else
 echo
 ${INIT}
-git index-pack --stdin
+store='index-pack --stdin'
 fi
-${SWITCH}`;
-
-/**
- * Adds history to the checkout's `.git`, from an archive on standard input (see `Ancestry`). Takes the commit whose
- * history that is, and the checkout's tree if it is not that commit's. HEAD is then a new commit on top of it.
- * Each switch removes `.git`, so a task that restores another branch's snapshot gets none of its history.
- */
-export const HISTORY = `export GIT_DIR="$PWD/.git" GIT_CONFIG_GLOBAL=/dev/null XDG_CONFIG_HOME=/dev/null
-cd .git
-read -r sizes
-cat >archive
-mkdir objects/pack refs/tags
-start=1
-extract() {
-  [ "$2" = 0 ] || tail -c "+$start" archive | head -c "$2" >"$1"
-  start=$((start + $2))
-}
-set -- "$1" "$2" $sizes
-extract packed-refs "$3"
-extract shallow "$4"
-extract objects/pack/pack-history.idx "$5"
-extract objects/pack/pack-history.pack "$6"
-rm archive
-head=$1
-if [ -n "$2" ]; then
-  date=$(git log -1 --format=%cD "$1")
-  head=$(GIT_AUTHOR_DATE=$date GIT_COMMITTER_DATE=$date git commit-tree -p "$1" -m 'Work in progress' "$2")
-fi
-echo "$head" >HEAD`;
+input="$GIT_DIR/input"
+trap 'rm -f "$input"' EXIT
+read -r refs shallow index pack
+cat >"$input"
+tail -c "+$((refs + shallow + index + pack + 1))" "$input" | git $store
+${SWITCH}
+[ -n "$2" ] || exit 0
+${HISTORY}`;
 
 /** A submodule gets a repository outside the checkout, so that Redgreen's private repository never sees its pointer move. */
 const SUBMODULE = `${PRIVATE_GIT}

@@ -1,21 +1,24 @@
-import { PassThrough } from 'node:stream';
+import { PassThrough, Readable } from 'node:stream';
 import type { Pins } from '../core/task/change.ts';
 import type { Command, Sandbox } from '../sandbox/types.ts';
 import {
   CAPTURE,
   CHECKOUT,
-  HISTORY,
   IGNORED,
+  NO_HISTORY,
   SUBMODULE_CHECKOUT,
   SUBMODULE_HEAD,
   UNTRACKED,
 } from './checkout-scripts.ts';
 import { GitError } from './git.ts';
 import type { Mirror } from './mirror.ts';
-import { fetchedSubmodules, type Submodule } from './submodules.ts';
+import { fetchedSubmodules } from './submodules.ts';
+import type { Submodule } from './tree-files.ts';
 
 const GIT_TIMEOUT_MS = 10 * 60_000;
 const MAX_PATCH_MEGABYTES = 20;
+
+type Chunks = AsyncIterable<Buffer> | Iterable<string>;
 
 /** The checkout's changes cannot be captured, for a reason that their author can fix. */
 export class CaptureError extends Error {
@@ -36,6 +39,22 @@ export class Checkout implements AsyncDisposable {
     this.#mirror = mirror;
   }
 
+  /** Returns a checkout that gets its files just before its first command, since a model may never ask for one. */
+  deferring(tree: string): Checkout {
+    const { sandbox } = this;
+    let switching: Promise<void> | undefined;
+    const filled = (): Promise<void> => (switching ??= this.switchTo(tree));
+    const waiting: Sandbox = {
+      ...sandbox,
+      run: (command) => filled().then(() => sandbox.run(command)),
+      start: (command) => filled().then(() => sandbox.start(command)),
+      snapshot: (key, note) => filled().then(() => sandbox.snapshot(key, note)),
+    };
+    const deferred = new Checkout(waiting, this.#mirror, this.#pins);
+    deferred.#tree = tree;
+    return deferred;
+  }
+
   /** The tree that was last checked out. */
   get tree(): string {
     if (!this.#tree) throw new Error('Nothing is checked out.');
@@ -48,14 +67,14 @@ export class Checkout implements AsyncDisposable {
     const commit = await history.scratch(tree);
     const tip = this.#pins && (await ancestry.tipFor(tree, this.#pins));
     const tipTree = await trees.of(tip ?? tree);
+    const targetTree = await trees.of(tree);
     const reportedTree = Promise.withResolvers<string>();
     const revisions = reportedTree.promise.then((reported) => this.#missing([commit, tipTree], reported));
-    await this.#send(revisions, CHECKOUT, [commit], (chunk) => reportedTree.resolve(chunk.toString().trim()));
-    if (tip) {
-      await using archive = await ancestry.open(tip);
-      const targetTree = await trees.of(tree);
-      await this.#git(HISTORY, [tip, targetTree === tipTree ? '' : targetTree], { stdin: archive.createReadStream() });
-    }
+    await using archive = tip ? await ancestry.open(tip) : null;
+    await this.#send(revisions, CHECKOUT, [commit, tip ?? '', targetTree === tipTree ? '' : targetTree], {
+      before: archive?.createReadStream() ?? [NO_HISTORY],
+      onOutput: (chunk) => reportedTree.resolve(chunk.toString().trim()),
+    });
     for (const submodule of await fetchedSubmodules(this.#mirror.git, tree)) await this.#fillSubmodule(submodule);
     this.#tree = tree;
   }
@@ -104,17 +123,17 @@ export class Checkout implements AsyncDisposable {
     if (currentHead !== wanted) await this.#send(Promise.resolve(`${wanted}\n`), SUBMODULE_CHECKOUT, [path, wanted]);
   }
 
-  /** Runs a script with a pack of these revisions on its standard input. They may depend on what it prints first. */
+  /** Runs a script with `before` and a pack on its standard input. The revisions may depend on what it prints first. */
   async #send(
     revisions: Promise<string>,
     script: string,
     args: readonly string[],
-    onOutput?: Command['onOutput'],
+    { before = [], onOutput }: Pick<Command, 'onOutput'> & { before?: Chunks } = {},
   ): Promise<void> {
     const pack = this.#mirror.git.stream(['pack-objects', '--revs', '--stdout', '-q']);
     void revisions.then((text) => pack.stdin.end(text));
     // Buffer the pack, because unread output is thrown away, and the sandbox may be slow to start reading.
-    const stdin = pack.stdout.pipe(new PassThrough());
+    const stdin = Readable.from(joined(before, pack.stdout.pipe(new PassThrough())));
     try {
       await this.#git(script, args, { stdin, onOutput });
     } finally {
@@ -144,4 +163,8 @@ export class Checkout implements AsyncDisposable {
     if (truncated) throw new GitError(`The change is larger than ${MAX_PATCH_MEGABYTES} MB.`);
     return stdout;
   }
+}
+
+async function* joined(...parts: readonly Chunks[]): AsyncIterable<Buffer | string> {
+  for (const part of parts) yield* part;
 }

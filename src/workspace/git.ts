@@ -9,6 +9,8 @@ import { turnToSpawn } from '../lib/turn-to-spawn.ts';
 
 export const GIT_TIMEOUT_MS = 15 * 60_000;
 const CACHE_BYTES = 32 * 1024 * 1024;
+/** A task asks for the listings of a few trees again and again. One of 50,000 files takes about 20 MB. */
+const RECENT_VALUES = { max: 12, ttl: 60_000, ttlAutopurge: true, updateAgeOnGet: true };
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 const SPAWN_OPTIONS = { extendEnv: false, reject: false, stripFinalNewline: false, timeout: GIT_TIMEOUT_MS } as const;
@@ -73,6 +75,7 @@ export class Git {
   readonly #id = randomUUID();
   /** Identical commands share one process, because the gates run in parallel and ask for the same things at once. */
   readonly #inFlight = new Map<string, Promise<Buffer>>();
+  readonly #recent = new LRUCache<string, Promise<unknown>>(RECENT_VALUES);
 
   constructor(dir: string, cache: GitCache = createGitCache()) {
     this.dir = dir;
@@ -88,6 +91,16 @@ export class Git {
   bytes(args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
     const run = async (): Promise<Buffer> => outputOf(args, await this.attempt(args, options));
     return options.isCacheable ? this.#cached([args, options], run) : run();
+  }
+
+  /** Keeps a value that is costly to derive for a short while. It must depend only on the object ids in the key. */
+  remember<T>(key: string, derive: () => Promise<T>): Promise<T> {
+    const known = this.#recent.get(key);
+    if (known) return known as Promise<T>;
+    const value = derive();
+    this.#recent.set(key, value);
+    value.catch(() => this.#recent.delete(key));
+    return value;
   }
 
   /** Nothing is ever pruned, so an object that was found once is not looked for again. */

@@ -1,16 +1,10 @@
 import type { Git } from './git.ts';
-import { listTree } from './tree-files.ts';
+import { listTree, type Submodule } from './tree-files.ts';
 
 const MAX_SUBMODULES = 20;
 const MAX_URL_CHARS = 500;
-const GITLINK = /^160000 commit (\w+) +-\t(.+)$/s;
 const SETTING = /^submodule\.(.+)\.(path|url)\n(.*)$/s;
 const REPOSITORY = /^\/(\w[\w-]{0,99})\/(\.?[\w-][\w.-]{0,99}?)(?:\.git)?\/?$/;
-
-export interface Submodule {
-  readonly path: string;
-  readonly commit: string;
-}
 
 /**
  * Returns a submodule's URL, or null unless it is a repository on the origin's host. Only an owner and a name are
@@ -78,9 +72,5 @@ function withScheme(address: string): string {
 }
 
 async function submodulesOf(git: Git, tree: string): Promise<Submodule[]> {
-  const submodules = (await listTree(git, tree)).flatMap((entry) => {
-    const [, commit, path] = GITLINK.exec(entry) ?? [];
-    return commit && path ? [{ path, commit }] : [];
-  });
-  return submodules.slice(0, MAX_SUBMODULES);
+  return (await listTree(git, tree)).submodules.slice(0, MAX_SUBMODULES);
 }

@@ -11,19 +11,40 @@ const MAX_LINKED_PATHS = 5000;
 const MAX_LINKS_IN_PATH = 40;
 const MAX_LINK_BYTES = 1024;
 const LINK_MODE = '120000';
-const ENTRY = /^(\d{6}) blob (\w+) +(\d+)\t(.+)$/s;
+const ENTRY = /^(\d{6}) (blob|commit) (\w+) +(\d+|-)\t(.+)$/s;
 
-/** Git's line for each file, link and submodule. */
-export function listTree(git: Git, tree: string): Promise<string[]> {
-  return git.fields(['ls-tree', '-r', '-l', '-z', tree], CACHEABLE);
+export interface Submodule {
+  readonly path: string;
+  readonly commit: string;
 }
 
-export async function readTree(git: Git, tree: string): Promise<TreeFiles> {
-  const [regular, links]: [TreeFile[], TreeFile[]] = [[], []];
-  for (const entry of await listTree(git, tree)) {
-    const [, mode, blob, size, path] = ENTRY.exec(entry) ?? [];
-    if (blob && path) (mode === LINK_MODE ? links : regular).push({ path, blob, size: Number(size) });
-  }
+interface Listing {
+  /** The paths of all three kinds, in git's order. */
+  readonly paths: readonly string[];
+  readonly regular: readonly TreeFile[];
+  readonly links: readonly TreeFile[];
+  readonly submodules: readonly Submodule[];
+}
+
+export function listTree(git: Git, tree: string): Promise<Listing> {
+  return git.remember(`listing ${tree}`, async () => {
+    const [paths, regular, links, submodules]: [string[], TreeFile[], TreeFile[], Submodule[]] = [[], [], [], []];
+    for (const entry of await git.fields(['ls-tree', '-r', '-l', '-z', tree], CACHEABLE)) {
+      const [, mode, type, id, size, path] = ENTRY.exec(entry) ?? [];
+      if (!id || !path) continue;
+      paths.push(path);
+      if (type === 'commit') submodules.push({ path, commit: id });
+      else (mode === LINK_MODE ? links : regular).push({ path, blob: id, size: Number(size) });
+    }
+    return { paths, regular, links, submodules };
+  });
+}
+
+export function readTree(git: Git, tree: string): Promise<TreeFiles> {
+  return git.remember(`files ${tree}`, async () => filesOf(git, await listTree(git, tree)));
+}
+
+async function filesOf(git: Git, { regular, links }: Listing): Promise<TreeFiles> {
   const entries = links.length === 0 ? regular : [...regular, ...(await linkedFiles(git, regular, links))];
   const byPath = new Map(entries.map((file) => [file.path, file]));
   return {

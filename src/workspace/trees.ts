@@ -40,13 +40,13 @@ export class Trees {
     return this.#git.line(['rev-parse', '--verify', `${commit}^{tree}`], CACHEABLE);
   }
 
-  files(tree: string): Promise<TreeFiles> {
-    return readTree(this.#git, tree);
+  async files(treeish: string): Promise<TreeFiles> {
+    return readTree(this.#git, await this.of(treeish));
   }
 
   /** The path of each file, link and submodule, as git has it. */
-  async paths(tree: string): Promise<string[]> {
-    return (await listTree(this.#git, tree)).map((line) => line.slice(line.indexOf('\t') + 1));
+  async paths(treeish: string): Promise<readonly string[]> {
+    return (await listTree(this.#git, await this.of(treeish))).paths;
   }
 
   /** Empty for a side of a change that is absent or a submodule. */

@@ -1,11 +1,14 @@
-import { readFile } from 'node:fs/promises';
-import type { Session } from '../session.ts';
+import { readScripts } from '../scripts.ts';
+import type { Session, TextFiles } from '../session.ts';
 import { quote } from '../shell-line.ts';
 
-/** Copies files from one of the folders beside this module into a folder of the sandbox. */
+/** Reads files from one of the folders beside this module. */
+export function scriptsIn(folder: string, names: readonly string[]): Promise<TextFiles> {
+  return readScripts(new URL(`${folder}/`, import.meta.url), names);
+}
+
 export async function copyScripts(session: Session, from: string, names: readonly string[], to: string): Promise<void> {
-  for (const name of names)
-    await session.write(`${to}/${name}`, await readFile(new URL(`${from}/${name}`, import.meta.url)));
+  await session.writeInto(to, await scriptsIn(from, names));
 }
 
 /**

@@ -3,7 +3,7 @@ import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import type { CommandRun, Report } from '../test-run.ts';
 import { lineToRun, lineToType, type RunnerCall } from './invocation.ts';
-import { copyScripts } from './preload.ts';
+import { scriptsIn } from './preload.ts';
 import { runWatched } from './watch.ts';
 
 type Reported = Execution & Pick<CommandRun, 'report'>;
@@ -31,11 +31,11 @@ async function runPreloaded(session: Session, call: RunnerCall): Promise<Reporte
   return { ...execution, report: joinReports(reports) };
 }
 
-function runWithFlags(session: Session, call: RunnerCall): Promise<Reported> {
+async function runWithFlags(session: Session, call: RunnerCall): Promise<Reported> {
   const { runner, files } = call;
+  const scripts = await scriptsIn('reporters', runner.reporter ? ['record.cjs', runner.reporter] : []);
   return session.withScratchFolder(async (folder) => {
     const [reportPath, printedPath] = [`${folder}/report`, `${folder}/printed`];
-    if (runner.reporter) await copyScripts(session, 'reporters', ['record.cjs', runner.reporter], folder);
     const lenient = files.length > 0 && runner.allowNoTests ? [runner.allowNoTests] : [];
     const line = lineToRun(call, [...runner.flags(reportPath, `${folder}/${runner.reporter}`), ...lenient]);
     const lines = { report: `${line} >${quote(reportPath)}`, details: saving(`${line} 2>&1`, printedPath) };
@@ -46,7 +46,7 @@ function runWithFlags(session: Session, call: RunnerCall): Promise<Reported> {
     const text = await session.read(reportPath);
     const output = runner.prints === 'details' ? await session.read(printedPath) : execution.output;
     return { ...execution, report: text === null && !runner.prints ? null : runner.parse(text ?? '', output ?? '') };
-  });
+  }, scripts);
 }
 
 /** Copies a line's standard output to a file, in full, and keeps its exit code. */

@@ -4,7 +4,7 @@ import type { Session } from '../session.ts';
 import { quote } from '../shell-line.ts';
 import type { Report } from '../test-run.ts';
 import { LINTER } from './plan.ts';
-import { copyScripts, installPreload } from './preload.ts';
+import { installPreload, scriptsIn } from './preload.ts';
 import { nodeTest } from './runners/node-test.ts';
 import type { Runner } from './runners/runner.ts';
 
@@ -17,12 +17,12 @@ export interface Watched extends Execution {
   readonly reports: readonly (Report | null)[];
 }
 
-export function runWatched(session: Session, line: string, runners: readonly Runner[]): Promise<Watched> {
+export async function runWatched(session: Session, line: string, runners: readonly Runner[]): Promise<Watched> {
+  const names = ['preload.cjs', 'record.cjs', ...runners.flatMap(({ reporter }) => reporter ?? [])];
+  const scripts = await scriptsIn('reporters', names);
   return session.withScratchFolder(async (folder) => {
     const log = `${folder}/started`;
     const flagsOf = (runner: Runner): string[] => runner.flags(PLACEHOLDER, `${folder}/${runner.reporter}`);
-    const scripts = ['preload.cjs', 'record.cjs', ...runners.flatMap(({ reporter }) => reporter ?? [])];
-    await copyScripts(session, 'reporters', scripts, folder);
     await installPreload(session, folder, runners.includes(nodeTest) ? claimNodeTest(log, flagsOf(nodeTest)) : '');
 
     const flags = Object.fromEntries(runners.map((runner) => [runner.name, flagsOf(runner)]));
@@ -43,7 +43,7 @@ export function runWatched(session: Session, line: string, runners: readonly Run
       reports.push(runner && text !== null ? runner.parse(text) : null);
     }
     return { ...execution, reports };
-  });
+  }, scripts);
 }
 
 /** Does in shell what the preload does for other runners, since `node --test` reads its flags before any preload. */

@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import type { TestRun } from '../../core/task/test-run.ts';
 import type { Suite } from '../language.ts';
+import { readScripts } from '../scripts.ts';
 import type { NamedTest } from '../selection.ts';
 import type { Session } from '../session.ts';
 import { asOperand, lineOf, literal, quote } from '../shell-line.ts';
@@ -45,12 +45,10 @@ export function pythonSuite(invocation: Invocation, paths: ReadonlySet<string>):
   return {
     level: 'test',
     commandFor,
-    run: (session, files, tests = [], seed?) =>
-      session.withScratchFolder(async (folder): Promise<TestRun> => {
-        for (const name of REPORTERS) {
-          await session.write(`${folder}/${name}`, await readFile(new URL(`reporters/${name}`, import.meta.url)));
-        }
-        await session.write(`${folder}/files.json`, Buffer.from(JSON.stringify(files)));
+    async run(session, files, tests = [], seed?): Promise<TestRun> {
+      const reporters = await readScripts(new URL('reporters/', import.meta.url), REPORTERS);
+      const inputs = { ...reporters, 'files.json': JSON.stringify(files) };
+      return session.withScratchFolder(async (folder): Promise<TestRun> => {
         // To choose whole files, unittest's discovery is filtered, so that imports work as in a full run.
         const takesChoice = runner === 'pytest' || (tests.length > 0 && files.length === 1);
         const words = [
@@ -65,7 +63,8 @@ export function pythonSuite(invocation: Invocation, paths: ReadonlySet<string>):
         return reportedRun(commandFor(files), session.root, [
           { ...execution, exitCode, command: commandFor(files), report: report ?? earlyFailure(execution.output) },
         ]);
-      }),
+      }, inputs);
+    },
   };
 }
 
