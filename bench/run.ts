@@ -14,6 +14,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   prepare: () => import('./prepare.ts'),
   production: () => import('./production/run.ts'),
   proof: () => import('./proof/run.ts'),
+  scale: () => import('./scale.ts'),
   small: () => import('./small/run.ts'),
   tokens: () => import('./tokens/run.ts'),
   trial: () => import('./trial.ts'),

@@ -1,27 +1,35 @@
 import { randomUUID } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { nodeTests } from '../../test/support/fixtures/calculator.ts';
-import { bareEnv, run, signedBy, tempDir } from '../../test/support/shell.ts';
+import { bareEnv, removeDir, run, signedBy, tempDir } from '../../test/support/shell.ts';
 import type { Repo } from '../../test/support/story/repo.ts';
 import type { Story } from '../../test/support/story/story.ts';
 import { withStory } from '../with-story.ts';
 import { type Figure, inRounds, type Setting } from './measure.ts';
 import { NODE_BUG, pullsOpened, scriptFix } from './tasks.ts';
 
-const MAX_RATIO = 1.5;
+const MAX_RATIO = 1.15;
 const SCRIPT = fileURLToPath(new URL('./by-hand.sh', import.meta.url));
 /** With the starts of Node, the suite takes about 5 s. */
 const SLOW_TEST = nodeTests('', { 'takes its time': 'return new Promise((resolve) => setTimeout(resolve, 4700))' });
 
-export function pullRequest({ databaseServer, isQuick }: Setting): Promise<Figure[]> {
-  return withStory({ databaseServer }, async (story) => {
+export async function pullRequest({ databaseServer, isQuick }: Setting): Promise<Figure[]> {
+  using resources = new DisposableStack();
+  const log = join(resources.adopt(tempDir('redgreen-bench-'), removeDir), 'processes');
+  const env = { NODE_OPTIONS: `--import ${new URL('./log-processes.ts', import.meta.url)}`, PROCESS_LOG: log };
+  return await withStory({ databaseServer, env }, async (story) => {
     const repo = story.github.createRepo({ files: { 'test/slow.test.js': SLOW_TEST } });
     scriptFix(story.model, NODE_BUG);
     await byRedgreen(story, repo);
-    const { product, baseline } = await inRounds(isQuick ? 1 : 3, {
+    writeFileSync(log, '');
+    const rounds = isQuick ? 1 : 3;
+    const { product, baseline } = await inRounds(rounds, {
       product: () => byRedgreen(story, repo),
       baseline: () => byHand(story, repo),
     });
+    console.error(`  ${describeProcesses(readFileSync(log, 'utf8').trim().split('\n'), rounds)}`);
     return [
       {
         name: 'Label to pull request',
@@ -33,6 +41,13 @@ export function pullRequest({ databaseServer, isQuick }: Setting): Promise<Figur
       },
     ];
   });
+}
+
+/** Each `bwrap` is one start of a sandbox. What runs inside it is not counted. */
+function describeProcesses(programs: readonly string[], tasks: number): string {
+  const perTask = ({ length }: readonly string[]): number => Math.round(length / tasks);
+  const counts = Array.from(Map.groupBy(programs, String), ([name, starts]) => `${perTask(starts)} ${name}`);
+  return `a task starts ${perTask(programs)} processes: ${counts.join(', ')}`;
 }
 
 async function byRedgreen(story: Story, repo: Repo): Promise<number> {
