@@ -69,7 +69,9 @@ export class CheckoutFactory {
   async project(tree: string, maxSeconds = Number.POSITIVE_INFINITY): Promise<Project> {
     const { settings } = await this.plan();
     const limits = { ...settings.limits, command_seconds: Math.min(settings.limits.command_seconds, maxSeconds) };
-    return detectProject(await this.#deps.mirror.trees.files(tree), { ...settings, limits });
+    const { trees } = this.#deps.mirror;
+    const detect = async (): Promise<Project> => detectProject(await trees.files(tree), { ...settings, limits });
+    return this.#remember(`project ${limits.command_seconds}`, [tree], detect);
   }
 
   /**
@@ -242,11 +244,26 @@ export class CheckoutFactory {
 
   async #hasOwnDependencies(project: Project, tree: string): Promise<boolean> {
     const { task, mirror } = this.#deps;
-    const [before, after] = [await mirror.trees.files(pinsOf(task.state).base), await mirror.trees.files(tree)];
-    if ((await project.environmentKey(before)) === (await project.environmentKey(after))) return false;
+    const { base } = pinsOf(task.state);
+    if ((await this.#environmentKey(tree, base)) === (await this.#environmentKey(tree, tree))) return false;
+    const [before, after] = [await mirror.trees.files(base), await mirror.trees.files(tree)];
     // A setup command may depend on any file of the tree, so it runs again only when dependencies have changed.
     if (project.setups.length === 0 || changesLockfile(before, after)) return true;
     return (await project.dependencyChanges(before, after)).length > 0;
+  }
+
+  /** Identifies what the install of one tree's project would read from a tree, which may be another. */
+  #environmentKey(projectTree: string, tree: string): Promise<string> {
+    return this.#remember('environment', [projectTree, tree], async () =>
+      (await this.project(projectTree)).environmentKey(await this.#deps.mirror.trees.files(tree)),
+    );
+  }
+
+  /** For work that goes through every path of a tree, and that depends only on these trees and the plan's settings. */
+  async #remember<T>(name: string, treeishes: readonly string[], derive: () => Promise<T>): Promise<T> {
+    const { git, trees } = this.#deps.mirror;
+    const ids = await Promise.all(treeishes.map((treeish) => trees.of(treeish)));
+    return git.remember(hashOf(name, ids, (await this.plan()).settings), derive);
   }
 
   /** Returns a sandbox with the base commit's dependencies, and the runtimes of both the base and the tree. */
@@ -267,7 +284,7 @@ export class CheckoutFactory {
     } = task;
     const base = await mirror.trees.of(pinsOf(task.state).base);
     const project = await this.project(base);
-    const files = await project.environmentKey(await mirror.trees.files(base));
+    const files = await this.#environmentKey(base, base);
     // The inputs include the tags, because an install may write a version that it derives from them.
     const tags = await mirror.ancestry.nearestTags(pinsOf(task.state).base);
     const inputs = hashOf(files, tags, await fetchedSubmodules(mirror.git, base));

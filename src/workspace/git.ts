@@ -9,8 +9,8 @@ import { turnToSpawn } from '../lib/turn-to-spawn.ts';
 
 export const GIT_TIMEOUT_MS = 15 * 60_000;
 const CACHE_BYTES = 32 * 1024 * 1024;
-/** A task asks for the listings of a few trees again and again. One of 50,000 files takes about 20 MB. */
-const RECENT_VALUES = { max: 12, ttl: 60_000, ttlAutopurge: true, updateAgeOnGet: true };
+/** A task asks the same of a few trees again and again. Values expire soon, since a large tree's listing takes megabytes. */
+const RECENT_VALUES = { max: 48, ttl: 60_000, ttlAutopurge: true, updateAgeOnGet: true };
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 const SPAWN_OPTIONS = { extendEnv: false, reject: false, stripFinalNewline: false, timeout: GIT_TIMEOUT_MS } as const;
@@ -93,7 +93,7 @@ export class Git {
     return options.isCacheable ? this.#cached([args, options], run) : run();
   }
 
-  /** Keeps a value that is costly to derive for a short while. It must depend only on the object ids in the key. */
+  /** Keeps a value that is costly to derive for a short while. The key must name all that it depends on. */
   remember<T>(key: string, derive: () => Promise<T>): Promise<T> {
     const known = this.#recent.get(key);
     if (known) return known as Promise<T>;
