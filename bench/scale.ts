@@ -33,7 +33,7 @@ export async function run([dir]: string[]): Promise<boolean> {
   await using cluster = await Cluster.create();
   const measureWith = (oneIn: number): Promise<Figures> =>
     withStory({ databaseServer: cluster.url }, (story) => measure(story, path.resolve(dir), oneIn));
-  const [tenth, all] = [await measureWith(FACTOR), await measureWith(1)];
+  const [all, tenth] = [await measureWith(1), await measureWith(FACTOR)];
   const rounded = (value: number): number => Number(value.toFixed(1));
   const rows = Object.entries(all).map(([name, value]) => {
     const small = tenth[name] ?? Number.NaN;
@@ -57,8 +57,9 @@ async function measure(story: Story, dir: string, oneIn: number): Promise<Figure
   const peakDisk = largestSize(dataDir, done.signal);
   try {
     for (const task of ['first', 'second']) {
-      for (const [name, seconds] of Object.entries(await timeTask(story, repo))) figures[`${task}: ${name}`] = seconds;
-      console.error(`The ${task} task on ${figures.files} files is done.`);
+      const times = await timeTask(story, repo);
+      console.error(`The ${task} task on ${figures.files} files: ${JSON.stringify(times)}`);
+      for (const [name, seconds] of Object.entries(times)) figures[`${task}: ${name}`] = seconds;
     }
   } finally {
     done.abort();
@@ -72,15 +73,16 @@ async function measure(story: Story, dir: string, oneIn: number): Promise<Figure
   };
 }
 
-/** Adds the bug to the clone's HEAD, or to a commit with a share of its files and no history. Returns how many it has. */
+/** Commits a share of the clone's files, and then the bug. Its history is left out, so that only the files grow. */
 function fill(repo: Repo, dir: string, oneIn: number): number {
   const objects = git(dir, ['rev-parse', '--path-format=absolute', '--git-path', 'objects']);
   writeFileSync(path.join(repo.git.dir, 'objects/info/alternates'), objects);
-  const head = git(dir, ['rev-parse', 'HEAD']);
-  const entries = repo.git.entries(head, true).filter(({ type }: { type: string }) => type === 'blob');
+  const entries = repo.git
+    .entries(git(dir, ['rev-parse', 'HEAD']), true)
+    .filter(({ type }: { type: string }) => type === 'blob');
   const kept = entries.filter((_: unknown, i: number) => i % oneIn === 0);
   const commit = { parents: [], message: 'Begin', author: { name: MAINTAINER } };
-  const start = oneIn === 1 ? head : repo.git.writeCommit({ ...commit, tree: repo.git.writeTree(undefined, kept) });
+  const start = repo.git.writeCommit({ ...commit, tree: repo.git.writeTree(undefined, kept) });
   const files = { ...shell.files, '.github/agent.yml': CONFIG };
   repo.record.setRef(
     account(MAINTAINER),
@@ -97,7 +99,8 @@ async function timeTask(story: Story, repo: Repo): Promise<Figures> {
   app.log = '';
   const [startedAt, cpuBefore] = [performance.now(), cpuSeconds(app.pid)];
   issue.label();
-  await app.settled({ seconds: MAX_TASK_SECONDS });
+  // Watch the log, since asking the server for its health would add to its CPU time.
+  await app.until('a pull request', () => app.log.includes('"stage":"deliver"'), { seconds: MAX_TASK_SECONDS });
   await pullsOpened(story, [issue]);
   const stages = app.log
     .split('\n')
