@@ -1,11 +1,19 @@
 import { closeSync, existsSync, fsyncSync, openSync, readdirSync, writeSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { setImmediate as nextLoopTurn } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { PGlite } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
 
+/** WebAssembly takes all of the default 128 MB at once, and the system caches the same files anyway. */
+const SMALL_CACHE = ['-c', 'shared_buffers=32MB'];
 /** Drops `-F`, which turns syncing off, and syncs the WAL with `fsync`, as the default `fdatasync` does nothing. */
-const START_PARAMS = [...PGlite.defaultStartParams.filter((param) => param !== '-F'), '-c', 'wal_sync_method=fsync'];
+const START_PARAMS = [
+  ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
+  ...['-c', 'wal_sync_method=fsync'],
+  ...SMALL_CACHE,
+];
 /** This file records that the whole folder has been synced once. From then on PostgreSQL syncs what it changes. */
 const SYNCED_MARKER = 'redgreen-synced';
 /** Some file systems cannot sync a folder, and the data folder's parent may be read-only or another user's. */
@@ -31,20 +39,47 @@ class SyncingFS extends NodeFS {
   }
 }
 
+/**
+ * Lets the event loop turn before each query or transaction. PGlite never waits for I/O, so a series of queries would
+ * otherwise keep every webhook waiting until its end.
+ */
+class YieldingPGlite extends PGlite {
+  override _runExclusiveTransaction<T>(run: () => Promise<T>): Promise<T> {
+    return super._runExclusiveTransaction(async () => {
+      await nextLoopTurn();
+      await this._checkReady();
+      return run();
+    });
+  }
+}
+
 /** Opens the database in that folder, or creates it. A commit returns only once it is on disk. */
 export async function openEmbedded(dir: string): Promise<PGlite> {
+  using _unoptimised = withoutOptimisingCompiler();
   if (!existsSync(dir)) {
     // A kill or a power cut during initdb would leave a folder that cannot be opened, so it is built elsewhere.
     const staging = `${dir}.new`;
     await rm(staging, { recursive: true, force: true });
-    await (await PGlite.create(staging)).close();
+    await (await PGlite.create(staging, { initDbStartParams: SMALL_CACHE })).close();
     await syncOnce(staging);
     await rename(staging, dir);
   }
   await syncOnce(dir);
   // Sync both parents, because the directory entries for this folder and for the data folder may be new.
   for (const parent of [dirname(dir), dirname(dirname(dir))]) syncPath(parent);
-  return PGlite.create({ fs: new SyncingFS(dir), startParams: START_PARAMS });
+  const database = new YieldingPGlite({ fs: new SyncingFS(dir), startParams: START_PARAMS });
+  await database.waitReady;
+  return database;
+}
+
+/**
+ * V8 takes 600 MB and seconds of CPU to optimise one of the functions that PostgreSQL first runs while it starts. It
+ * never optimises a WebAssembly function that first runs under this filter, since function 0 is an import. The filter is
+ * then lifted, because it applies to the whole process, and the code map's parsers do gain from being optimised.
+ */
+function withoutOptimisingCompiler(): Disposable {
+  setFlagsFromString('--wasm-tier-up-filter=0');
+  return { [Symbol.dispose]: () => setFlagsFromString('--wasm-tier-up-filter=-1') };
 }
 
 /** Syncs every file in the folder once, because neither PGlite's initdb nor release 0.1.0 synced what it wrote. */

@@ -7,11 +7,18 @@ import { copyBlankDatabase } from '../support/story/blank-database.ts';
 
 const SCRIPT = fileURLToPath(new URL('power-cut.ts', import.meta.url));
 const newFolder = useFolders();
+const OPEN = JSON.stringify(new URL('../../src/store/open.ts', import.meta.url));
 const READ_NOTES = `
-  const { connectEmbedded } = await import(${JSON.stringify(new URL('../../src/store/open.ts', import.meta.url))});
+  const { connectEmbedded } = await import(${OPEN});
   const { db } = await connectEmbedded(process.argv[1]);
   console.log(JSON.stringify(await db.selectFrom('notes').select('note').execute()));
   process.exit(0);`;
+const PRINT_PEAK = `
+  const { connectEmbedded } = await import(${OPEN});
+  const { db, close } = await connectEmbedded(process.argv[1]);
+  for (let count = 0; count < 200; count++) await db.selectFrom('tasks').selectAll().execute();
+  await close();
+  console.log(process.resourceUsage().maxRSS / 1024);`;
 
 /** A damaged database can block its process for ever, so both steps run in a child with a time limit. */
 const node = (...args) => run([process.execPath, '--no-warnings', ...args], { seconds: 45 });
@@ -43,4 +50,11 @@ test('so does one that was never synced, and a failed sync ends the process befo
     stderr: expect.stringContaining('Check that its disk works'),
     notes: ['before the checkpoint', 'after it'],
   });
+});
+
+test('a process that uses the database stays under 350 MB', async () => {
+  const dataDir = newFolder();
+  await copyBlankDatabase(join(dataDir, 'database'));
+  const { stdout } = await node('--input-type=module', '-e', PRINT_PEAK, dataDir);
+  expect(Number.parseFloat(stdout)).toBeLessThan(350);
 });
