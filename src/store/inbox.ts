@@ -1,5 +1,5 @@
-import { sql } from 'kysely';
-import type { Database } from './tables.ts';
+import { type InsertQueryBuilder, sql } from 'kysely';
+import type { Database, Tables } from './tables.ts';
 
 const CHECKED_UNTIL = 'deliveries-checked-until';
 const STOP_PREFIX = 'stop:';
@@ -32,13 +32,18 @@ export class Inbox {
 
   /** Returns the ids of the deliveries that were not already stored. */
   async addDeliveries(deliveries: readonly Delivery[]): Promise<Set<string>> {
-    // Rows are sorted, so that two transactions with the same deliveries cannot deadlock.
+    return new Set((await this.insertDeliveries(deliveries).execute()).map(({ id }) => id));
+  }
+
+  /** The statement that stores the deliveries, not yet run. It returns the ids of those that were not already stored. */
+  insertDeliveries(deliveries: readonly Delivery[]): InsertQueryBuilder<Tables, 'deliveries', { id: string }> {
+    // Rows are sorted, so that two statements with the same deliveries cannot deadlock.
     const rows = deliveries.toSorted((a, b) => a.id.localeCompare(b.id));
-    const insert = this.#db
+    return this.#db
       .insertInto('deliveries')
       .values(rows)
-      .onConflict((c) => c.doNothing());
-    return new Set((await insert.returning('id').execute()).map(({ id }) => id));
+      .onConflict((c) => c.doNothing())
+      .returning('id');
   }
 
   /** Returns null once the delivery has been handled. */

@@ -1,6 +1,7 @@
-import { sql } from 'kysely';
-import { fromKysely, type JobInsert, PgBoss } from 'pg-boss';
+import { type OperationNodeSource, sql } from 'kysely';
+import { type Db, fromKysely, type JobInsert, PgBoss } from 'pg-boss';
 import { z } from 'zod';
+import { afterInsert, roundsFor } from './job-inserts.ts';
 import type { Connection } from './open.ts';
 import type { Database } from './tables.ts';
 import { REPLAY_PREFIX } from './tasks.ts';
@@ -44,7 +45,9 @@ export interface WorkCounts {
 
 /** A worker that sends no heartbeat for this long counts as dead, and its job goes to another worker. */
 const HEARTBEAT_SECONDS = 30;
+/** One idle worker of each queue looks for a job this often. A look costs milliseconds, so the others seldom do. */
 const POLL_SECONDS = 1;
+const OWN_POLLING = { pollingIntervalSeconds: 30 };
 const SUPERVISE_SECONDS = 5;
 const RETRIES = { retryLimit: 12, retryDelay: 1, retryBackoff: true, retryDelayMax: 900 };
 /** A queued job must outlast any pause. Finished jobs are never needed, so they are deleted after a day. */
@@ -69,6 +72,9 @@ export class Queue {
   readonly #idle = new Map<QueueName, Set<string>>();
   /** When this process last sent a job to each queue. */
   readonly #sentAt = new Map<QueueName, number>();
+  readonly #polling = setInterval(() => {
+    for (const idle of this.#idle.values()) this.#wakeOne(idle);
+  }, POLL_SECONDS * 1000).unref();
 
   private constructor(boss: PgBoss, db: Database) {
     this.#boss = boss;
@@ -101,7 +107,18 @@ export class Queue {
 
   /** Inserts the jobs in one statement. Each account's jobs keep their order. */
   async sendAll(name: QueueName, jobs: readonly Job[], db: Database): Promise<void> {
-    const nextRounds = await roundsFor(name, jobs, db);
+    await this.#insert(name, jobs, await roundsFor(name, jobs, db), fromKysely(db));
+  }
+
+  /**
+   * Runs an insert that returns ids, and queues the jobs whose keys are among them. Both happen in one statement, which
+   * is as atomic as a transaction, and takes one round trip in place of four.
+   */
+  async sendWithRows(name: QueueName, jobs: readonly Job[], insert: OperationNodeSource): Promise<void> {
+    await this.#insert(name, jobs, await roundsFor(name, jobs, this.#db), afterInsert(insert, this.#db));
+  }
+
+  async #insert(name: QueueName, jobs: readonly Job[], nextRounds: Map<string, number>, db: Db): Promise<void> {
     const inserts: JobInsert[] = [];
     for (const { key, lane = key, accountId, at } of jobs) {
       const insert = { data: { key }, singletonKey: lane, ...(at && { startAfter: at }) };
@@ -111,7 +128,7 @@ export class Queue {
         inserts.push({ ...insert, group: { id: accountId }, priority });
       } else inserts.push(insert);
     }
-    if (inserts.length > 0) await this.#boss.insert(name, inserts, { db: fromKysely(db) });
+    if (inserts.length > 0) await this.#boss.insert(name, inserts, { db });
     this.#sentAt.set(name, performance.now());
   }
 
@@ -141,7 +158,7 @@ export class Queue {
     this.#idle.set(name, idle);
     // pg-boss can wake only the first of the workers that one call starts, so each has a call of its own.
     for (let count = 0; count < concurrency; count++) {
-      const id: string = await this.#boss.work(name, { pollingIntervalSeconds: POLL_SECONDS }, async (jobs) => {
+      const id: string = await this.#boss.work(name, OWN_POLLING, async (jobs) => {
         idle.delete(id);
         this.#wakeOne(idle);
         try {
@@ -169,6 +186,7 @@ export class Queue {
 
   /** Waits up to 20 seconds for running handlers. */
   stop(): Promise<void> {
+    clearInterval(this.#polling);
     return this.#boss.stop({ graceful: true, timeout: 20_000, close: false });
   }
 
@@ -195,27 +213,6 @@ function startUnderLock(boss: PgBoss, db: Database): Promise<unknown> {
     await sql`select pg_advisory_xact_lock(hashtext('redgreen'), hashtext('queue'))`.execute(trx);
     return boss.start();
   });
-}
-
-/**
- * Round-robin between accounts. Each priority is one round, and rounds count down. An account's job joins the round
- * after its last queued job, or else the current round. So one account's backlog delays another account by one job,
- * and a lone account can use every worker.
- *
- * This reads pg-boss's own table, since its API would load the whole backlog on every send.
- */
-async function roundsFor(name: QueueName, jobs: readonly Job[], db: Database): Promise<Map<string, number>> {
-  const accounts = [...new Set(jobs.flatMap(({ accountId }) => accountId || []))];
-  if (accounts.length === 0) return new Map();
-  // These conditions match pg-boss's partial index on priority.
-  const queued = sql`select priority from pgboss.job where name = ${name} and state < 'active' and not blocked`;
-  const { rows } = await sql<{ account: string; round: number }>`
-    select account, coalesce(
-      (${queued} and group_id = account order by priority limit 1) - 1,
-      (${queued} and group_id is not null order by priority desc limit 1),
-      0
-    ) as round from unnest(${accounts}::text[]) as account`.execute(db);
-  return new Map(rows.map(({ account, round }) => [account, round]));
 }
 
 export async function countWork(db: Database): Promise<WorkCounts> {

@@ -41,7 +41,7 @@ async function overtake(jobs, options) {
 test('a delivery and its job commit or roll back together', async () => {
   const receive = (id, after) =>
     held.store.transaction(async (store) => {
-      await store.inbox.addDeliveries([{ id, event: 'issues', payload: '{}' }]);
+      await store.inbox.insertDeliveries([{ id, event: 'issues', payload: '{}' }]).execute();
       await queue.send('intake', { key: id }, store.db);
       await after();
     });
@@ -52,6 +52,22 @@ test('a delivery and its job commit or roll back together', async () => {
   await queue.work('intake', { concurrency: 1 }, async (id) => handled.push(await held.store.inbox.delivery(id)));
   await drained();
   expect(handled).toMatchObject([{ id: 'kept' }]);
+});
+
+test('a row and its job are stored together or not at all, and a row that exists gets no second job', async () => {
+  const { inbox } = held.store;
+  const send = (ids, job = {}) =>
+    queue.sendWithRows(
+      'intake',
+      ids.map((key) => ({ key, accountId: '1', ...job })),
+      inbox.insertDeliveries(ids.map((id) => ({ id, event: 'issues', payload: `"$1 '${id}"` }))),
+    );
+  await Promise.all([send(['x']), send(['y', 'x']), send(['x'])]);
+  await expect(send(['z'], { at: new Date(-8e15) })).rejects.toThrow();
+
+  const { rows } = await sql`select data ->> 'key' as key from pgboss.job order by 1`.execute(held.store.db);
+  expect(rows).toEqual([{ key: 'x' }, { key: 'y' }]);
+  expect([await inbox.delivery('y'), await inbox.delivery('z')]).toMatchObject([{ payload: `"$1 'y"` }, null]);
 });
 
 test("a rollback does not take the queue's own writes with it", async () => {

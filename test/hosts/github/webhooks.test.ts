@@ -99,7 +99,7 @@ const ENVELOPE = { installation: { id: 1 }, repository: { id: 7 } };
 /** Returns whether the delivery is still stored after one try. */
 async function isKept(event, payload) {
   const [id, { store, queue }] = [crypto.randomUUID(), held];
-  await store.inbox.addDeliveries([{ id, event, payload: JSON.stringify(payload) }]);
+  await store.inbox.insertDeliveries([{ id, event, payload: JSON.stringify(payload) }]).execute();
   const failure = await handleDelivery(id, { store, queue, log: pino({ level: 'silent' }) }).catch((error) => error);
   const isStored = (await store.inbox.delivery(id)) !== null;
   // The queue tries a job again only if it throws.

@@ -356,7 +356,7 @@ describe('the buttons', () => {
     const { id, installation, fullName } = repo.record;
     const hear = async (event, payload) => {
       const delivery = { id: crypto.randomUUID(), event, payload: JSON.stringify({ ...payload, installation }) };
-      await fixture.store.inbox.addDeliveries([delivery]);
+      await fixture.store.inbox.insertDeliveries([delivery]).execute();
       await handleDelivery(delivery.id, deps);
     };
     await hear('installation', { action: 'created', repositories: [{ id, full_name: fullName }] });

@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import { Probot } from 'probot';
 import { z } from 'zod';
 import { awaitsAnswer } from '../../../core/pipeline/commands.ts';
+import { aheadOfSpawns } from '../../../lib/turn-to-spawn.ts';
 import { inBatches } from '../../../store/batches.ts';
 import type { Delivery } from '../../../store/inbox.ts';
 import { Links } from '../../../store/links.ts';
@@ -54,7 +55,7 @@ interface ReceivedDelivery {
 }
 
 /**
- * Returns a function that verifies a webhook, then stores and queues it in one transaction. It asks GitHub
+ * Returns a function that verifies a webhook, then stores and queues it in one statement. It asks GitHub
  * only for the App's name, once, and rejects if the database is down.
  */
 export async function createReceiver(
@@ -69,9 +70,13 @@ export async function createReceiver(
   });
   await probot.ready();
 
-  const storeInBatch = inBatches((received: readonly ReceivedDelivery[]) => storeAndQueue(received, deps));
+  const storeInBatch = inBatches((received: readonly ReceivedDelivery[]) =>
+    aheadOfSpawns(storeAndQueue(received, deps)),
+  );
+  // Probot passes on only the parsed payload, and its text is costly to make again.
+  const texts = new WeakMap<object, string>();
   probot.on([...EVENTS], ({ id, name, payload }) =>
-    storeInBatch({ delivery: { id, event: name, payload: JSON.stringify(payload) }, job: jobFor(id, payload) }),
+    storeInBatch({ delivery: { id, event: name, payload: texts.get(payload) as string }, job: jobFor(id, payload) }),
   );
 
   return async ({ id, event, signature, body }) => {
@@ -81,6 +86,7 @@ export async function createReceiver(
     const payload = parseJson(text);
     const summary = summarySchema.safeParse(payload).data;
     if (!summary) return 'malformed';
+    texts.set(payload as object, text);
     if (await isRelevant(event, summary, deps))
       await probot.webhooks.receive({ id, name: event, payload } as EmitterWebhookEvent);
     else await recordIfRequest(payload, deps);
@@ -104,13 +110,16 @@ async function storeAndQueue(
   received: readonly ReceivedDelivery[],
   { store, queue }: Pick<ReceiverDeps, 'store' | 'queue'>,
 ): Promise<void> {
-  await store.transaction(async ({ inbox, db }) => {
-    const added = await inbox.addDeliveries(received.map(({ delivery }) => delivery));
-    // A batch may hold one delivery twice, and only the first copy gets a job.
-    const jobs = received.filter(({ delivery }) => added.delete(delivery.id)).map(({ job }) => job);
-    await queue.sendAll('intake', jobs, db);
-  });
-  queue.nudge();
+  // A batch may hold one delivery twice, and only the first copy counts.
+  const unique = received.filter(({ job }, index) => received.findIndex((each) => each.job.key === job.key) === index);
+  const insert = store.inbox.insertDeliveries(unique.map(({ delivery }) => delivery));
+  await queue.sendWithRows(
+    'intake',
+    unique.map(({ job }) => job),
+    insert,
+  );
+  // The answers go out first, because the embedded database would run a worker's queries ahead of them.
+  setImmediate(() => queue.nudge());
 }
 
 export function parseJson(text: string): unknown {
