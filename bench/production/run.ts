@@ -1,8 +1,9 @@
 // `npm run bench -- production [name...] [--quick]`. The table goes to standard output, and each round to standard error.
 import { availableParallelism, loadavg } from 'node:os';
 import { Cluster } from '../postgres.ts';
+import { footprint } from './footprint.ts';
 import { irrelevant } from './irrelevant.ts';
-import { latency } from './latency.ts';
+import { latency, latencyApart, latencyOnPostgres } from './latency.ts';
 import { type Figure, type Measure, shown } from './measure.ts';
 import { memory } from './memory.ts';
 import { prefix } from './prefix.ts';
@@ -11,7 +12,18 @@ import { scaling } from './scaling.ts';
 import { stored } from './stored.ts';
 
 const MEASURES = new Map<string, Measure>(
-  Object.entries({ stored, irrelevant, latency, 'pull-request': pullRequest, scaling, prefix, memory }),
+  Object.entries({
+    stored,
+    irrelevant,
+    latency,
+    'latency-postgres': latencyOnPostgres,
+    'latency-apart': latencyApart,
+    'pull-request': pullRequest,
+    scaling,
+    prefix,
+    memory,
+    footprint,
+  }),
 );
 
 export async function run(args: string[]): Promise<boolean> {

@@ -1,7 +1,7 @@
 import { floodBoth } from './flood.ts';
 import type { Figure, Setting } from './measure.ts';
 
-const MIN_RATIO = 0.5;
+const MIN_RATIO = 0.8;
 
 export async function stored(setting: Setting): Promise<Figure[]> {
   const flood = { perRound: 2000, isStored: true };
