@@ -9,7 +9,7 @@ import { NODE_BUG, pullsOpened, scriptFix } from './tasks.ts';
 const MAX_MEGABYTES = { firstStart: 750, later: 500 };
 /** V8 compiles in the background, so a start's peak can come after the server is ready. */
 const AFTER_START_MS = 5000;
-const LOOK_EVERY_MS = 100;
+const LOOK_EVERY_MS = 250;
 const RESET_PEAK = '5';
 
 export function footprint(): Promise<Figure[]> {

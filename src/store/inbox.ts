@@ -30,11 +30,6 @@ export class Inbox {
     this.#db = db;
   }
 
-  /** Returns the ids of the deliveries that were not already stored. */
-  async addDeliveries(deliveries: readonly Delivery[]): Promise<Set<string>> {
-    return new Set((await this.insertDeliveries(deliveries).execute()).map(({ id }) => id));
-  }
-
   /** The statement that stores the deliveries, not yet run. It returns the ids of those that were not already stored. */
   insertDeliveries(deliveries: readonly Delivery[]): InsertQueryBuilder<Tables, 'deliveries', { id: string }> {
     // Rows are sorted, so that two statements with the same deliveries cannot deadlock.

@@ -104,11 +104,11 @@ describe('the inbox', () => {
   test('takes a delivery once, even after it was handled', async () => {
     const { inbox } = held.store;
     const delivery = { id: 'd', event: 'issues', payload: JSON.stringify(AWKWARD) };
-    const added = await Promise.all([1, 2, 3].map(() => inbox.addDeliveries([delivery, delivery])));
-    expect(added.flatMap((ids) => [...ids])).toEqual(['d']);
+    const added = await Promise.all([1, 2, 3].map(() => inbox.insertDeliveries([delivery, delivery]).execute()));
+    expect(added.flat()).toEqual([{ id: 'd' }]);
     expect(await inbox.delivery('d')).toEqual({ ...delivery, receivedAt: expect.anything() });
     await inbox.finishDelivery('d');
-    expect([await inbox.delivery('d'), await inbox.addDeliveries([delivery])]).toEqual([null, new Set()]);
+    expect([await inbox.delivery('d'), await inbox.insertDeliveries([delivery]).execute()]).toEqual([null, []]);
   });
 
   test('keeps requests in order, drops a repeat, and finishes each once', async () => {
