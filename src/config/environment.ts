@@ -131,6 +131,7 @@ function ceilings(values: ParsedVariables): Limits {
     tokens: values.AGENT_MAX_TOKENS,
     command_seconds: values.AGENT_MAX_COMMAND_SECONDS,
     mutation_seconds: values.AGENT_MAX_COMMAND_SECONDS,
+    slow_suite_seconds: Number.POSITIVE_INFINITY,
     files: values.AGENT_MAX_FILES,
     lines: values.AGENT_MAX_LINES,
     monthly_usd: values.AGENT_MAX_MONTHLY_USD ?? null,

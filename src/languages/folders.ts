@@ -51,7 +51,7 @@ export function ownerOf<T extends InFolder>(subprojects: readonly T[], path: str
 
 /**
  * Groups files by subproject, with paths relative to its folder, and omits subprojects that have none. An empty `files`
- * means "everything", so every subproject is returned.
+ * means "everything", so every subproject is returned. A subproject's own folder means everything in it.
  */
 export function splitByOwner<T extends InFolder>(subprojects: readonly T[], files: readonly string[]): [T, string[]][] {
   const groups = subprojects.map((subproject): [T, string[]] => [
@@ -60,7 +60,9 @@ export function splitByOwner<T extends InFolder>(subprojects: readonly T[], file
       .filter((file) => ownerOf(subprojects, file) === subproject)
       .map((file) => relativeTo(subproject.folder, file)),
   ]);
-  return groups.filter(([, ownedFiles]) => files.length === 0 || ownedFiles.length > 0);
+  return groups
+    .filter(([, ownedFiles]) => files.length === 0 || ownedFiles.length > 0)
+    .map(([subproject, ownedFiles]) => [subproject, ownedFiles.includes('.') ? [] : ownedFiles]);
 }
 
 /** The tests that a subproject owns, with paths relative to its folder. */

@@ -97,6 +97,7 @@ export interface Toolchain
   readonly suite: Suite | null;
   readonly generatedFiles?: Project['generatedFiles'];
   readonly inlineTests?: Project['inlineTests'];
+  readonly workspaces?: Project['workspaces'];
   /** Builds the code that neither the suite nor the analysers are sure to. The `build` setting replaces it. */
   readonly build?: AnalysisCommand | null;
   readonly analysers: readonly AnalysisCommand[];

@@ -71,6 +71,7 @@ export function overlay(toolchain: Toolchain, settings: Settings, scriptsOff: To
     dependencyFolders: toolchain.dependencyFolders,
     generatedFiles: toolchain.generatedFiles,
     inlineTests: toolchain.inlineTests,
+    workspaces: baseSuite === toolchain.suite ? toolchain.workspaces : undefined,
     programFolders,
     env,
     serve,

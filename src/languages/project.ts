@@ -64,6 +64,15 @@ export interface Setup {
   readonly isCustom: boolean;
 }
 
+/** A package of a monorepo, or its root. */
+export interface Workspace {
+  readonly folder: string;
+  /** What other code may call it or its programs. */
+  readonly names: readonly string[];
+  /** A whole run starts its tests by a command of their own. */
+  readonly hasTests: boolean;
+}
+
 /** How one repository is installed and tested: the detected toolchain, with `agent.yml` applied. */
 export interface Project {
   /** For people and prompts: "Node (npm, mocha)". */
@@ -91,6 +100,8 @@ export interface Project {
   readonly serve?: (shell: Shell) => Shell;
   /** Files that the install writes into the checkout, and that never join a change. */
   readonly generatedFiles?: readonly string[];
+  /** Present where `runTests` also takes a workspace's folder, in place of a file. The root is listed if it has tests. */
+  readonly workspaces?: readonly Workspace[] | undefined;
   /** Present where source files hold tests too. */
   readonly inlineTests?: InlineTests;
 

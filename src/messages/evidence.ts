@@ -50,6 +50,7 @@ function describeTests({ candidate }: State, head: string): string {
     const { summary, note } = verdicts.verify;
     return paragraphs(`**The tests fail on ${shortSha(head)}.** ${phrase(summary, 1000)}`, note && fenced(note, 4000));
   }
+  if (candidate?.provisional) return `**Unproven:** only the affected tests have run on ${shortSha(head)}.`;
   if (!candidate || !evidence) return `**Unproven:** the tests were not run on ${shortSha(head)}.`;
   const declared = change?.declaredTests.map(({ id, reason }) => `${code(id)}: ${phrase(reason)}`) ?? [];
   const errors = breaksBuild(candidate) ? bullets(verdicts?.quality?.blocking.map(describeFinding) ?? [], 5) : null;
@@ -59,6 +60,7 @@ function describeTests({ candidate }: State, head: string): string {
     describeProof(evidence, head),
     bullets([...runs.filter((line) => line !== null), ...deviationsOf(evidence)]),
     evidence.incomplete && fenced(evidence.incomplete, 4000),
+    labelledList('Not tested, since the suite is slow and they do not depend on the change', evidence.leftOut ?? []),
     labelledList('Changed lines that no test needs', evidence.unguarded.map(placeOf)),
     describeMutationLimits(evidence),
     labelledList('Failing on the base commit too', evidence.failingOnBase),
@@ -170,14 +172,16 @@ export function gapsOf({ candidate, policy }: State): string[] {
   ];
 }
 
-function describeRun({ command, extent, passed, proof, incomplete }: Evidence): string | null {
+function describeRun({ command, extent, leftOut, passed, proof, incomplete }: Evidence): string | null {
   const run = wholeCommand(command ?? '');
   if (incomplete) return `${count(passed, 'test')} passed, but the results of ${run} are incomplete:`;
   switch (extent) {
     case 'all':
-      return `Whole suite (${run}): ${passed.toLocaleString('en')} passing, none broken by the change.`;
+      return `${leftOut ? 'The workspaces that depend on the change' : 'Whole suite'} (${run}): ${passed.toLocaleString('en')} passing, none broken by the change.`;
     case 'affected':
       return `The whole suite is too slow to run here. ${count(passed, 'affected test')} passed; the rest is left to CI.`;
+    case 'provisional':
+      return `${count(passed, 'affected test')} passed; the rest has yet to run.`;
     case 'exit-code':
       return 'frozen' in proof ? null : `${run} exits with 0.`;
     case 'none':

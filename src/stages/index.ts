@@ -22,6 +22,7 @@ export { search } from './search/stage.ts';
 export { security } from './security/stage.ts';
 export { setup } from './setup/stage.ts';
 export { subtask } from './subtask/stage.ts';
+export { suite } from './suite/stage.ts';
 export { tester } from './tester/stage.ts';
 export { triage } from './triage/stage.ts';
 export { verify } from './verify/stage.ts';

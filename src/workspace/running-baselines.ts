@@ -35,9 +35,10 @@ export class RunningBaselines {
     };
   }
 
-  /** Resolves once every run has ended and closed its sandbox. */
-  async idle(): Promise<void> {
+  /** Resolves once every run has ended and closed its sandbox, and forgets what they found. */
+  async clear(): Promise<void> {
     await Promise.all(Array.from(this.#runs.values(), ({ ended }) => ended));
+    this.#runs.clear();
   }
 
   #start(key: string, work: Work): Run {

@@ -22,6 +22,14 @@ export function route(state: State): Stage[][] {
     .filter((group) => group.length > 0);
 }
 
+/** Whether the task is expected to come to `prepare` with the commits that it has pinned now. */
+export function willPrepare(state: State): boolean {
+  const due = route({ ...state, kind: state.kind ?? 'fix' })
+    .flat()
+    .filter((stage) => !isSettled(state, stage));
+  return due.includes('prepare') && !due.some((stage) => stage === 'fetch' || stage === 'merge');
+}
+
 const CONDITIONS: Record<Condition, (state: State, stage: Stage) => boolean> = {
   'has-links': (state, stage) => stage in state.done || state.links.some(({ parts }) => parts === null),
   'has-attachments': (state, stage) => stage in state.done || state.attachments.some(isUntried),
@@ -30,6 +38,8 @@ const CONDITIONS: Record<Condition, (state: State, stage: Stage) => boolean> = {
   selected: isSelected,
   'not-turned-off': (state, stage) => state.policy.stages[stage] !== false,
   'setup-requested': (state) => Boolean(state.notes.setupRequest),
+  'baseline-not-running': (state) => !state.isBaselineRunning,
+  'whole-suite-put-off': ({ candidate }) => Boolean(candidate?.provisional ?? candidate?.verdicts.suite),
   'plan-needs-approval': (state) => state.policy.planApproval,
   'plan-selected-or-needs-approval': (state, stage) => state.policy.planApproval || isSelected(state, stage),
   'last-attempt-failed': (state) => ['failure', 'objections'].includes(lastAttempt(state)?.cause.type ?? ''),

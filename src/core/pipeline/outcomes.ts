@@ -8,6 +8,7 @@ import type {
   Errored,
   Merge,
   Outputs,
+  Preparation,
   RuledOutputs,
 } from '../task/outcome.ts';
 import { type Check, type Stage, traitsOf } from '../task/routes.ts';
@@ -17,8 +18,16 @@ import { afterVision } from './attachments.ts';
 import { afterFailedAttempt, modelTier, PRIMARY_TRIES, triesAllowed } from './attempts.ts';
 import { afterLinks } from './links.ts';
 import { afterReproduce } from './reproduction.ts';
-import { afterQuality, afterTester, afterVerify, dropRefactoring, dropTestersTests } from './testing.ts';
-import { codeFrom, fail, markDone, propose, undo, wait } from './transitions.ts';
+import {
+  afterQuality,
+  afterSuite,
+  afterTester,
+  afterVerify,
+  dropRefactoring,
+  dropTestersTests,
+  unverify,
+} from './testing.ts';
+import { codeFrom, fail, markDone, propose, undo, unfreeze, wait } from './transitions.ts';
 import { judge, plainVerdict, recordVerdict } from './verdicts.ts';
 
 /** How many times a change is rebased onto a moved branch before the task waits. */
@@ -51,8 +60,7 @@ const RULES: { [S in keyof RuledOutputs]: (state: State, output: RuledOutputs[S]
       : markDone({ ...state, triage, kind: triage.kind }, 'triage');
   },
   locate: (state, located) => markDone({ ...state, notes: { ...state.notes, located } }, 'locate'),
-  prepare: (state, setupRequest) =>
-    setupRequest ? undo({ ...state, notes: { ...state.notes, setupRequest } }, 'setup') : markDone(state, 'prepare'),
+  prepare: afterPrepare,
   setup: (state, recipe) => markDone({ ...state, notes: { ...state.notes, recipe } }, 'setup'),
   plan: (state, output) => saveAsNote(state, 'plan', output),
   reproduce: afterReproduce,
@@ -80,6 +88,7 @@ const RULES: { [S in keyof RuledOutputs]: (state: State, output: RuledOutputs[S]
   reviewer: afterReview('reviewer'),
   tester: afterTester,
   security: afterReview('security'),
+  suite: afterSuite,
   arbiter: applyRuling,
   subtask: awaitSubtask,
   answer: (state, answer) => markDone({ ...state, answer }, 'answer'),
@@ -90,6 +99,15 @@ const RULES: { [S in keyof RuledOutputs]: (state: State, output: RuledOutputs[S]
 
 function bareChange(tree: string, title: string): Change {
   return { tree, title, summary: '', declaredTests: [], replies: [] };
+}
+
+function afterPrepare(state: State, result: Preparation): State {
+  if (result === 'running') return { ...state, isSuiteSlow: true, isBaselineRunning: true };
+  const judged = { ...state, isBaselineRunning: false };
+  if (result === null || result === 'slow') return markDone({ ...judged, isSuiteSlow: result === 'slow' }, 'prepare');
+  // What `reproduce` found beside a baseline that proved unusable is of no use either.
+  const cleared = state.isBaselineRunning ? { ...unfreeze(judged), unproven: null } : judged;
+  return undo({ ...cleared, notes: { ...state.notes, setupRequest: result } }, 'setup');
 }
 
 function afterCode(state: State, result: CodeResult): State {
@@ -145,6 +163,7 @@ export function afterFailure(state: State, stage: Stage, failure: Failure): Stat
   if (stage === 'reproduce' && failure.type !== 'environment') return wait(state, { cause: 'not-reproduced', failure });
   if (stage === 'code' || stage === 'document') return afterFailedAttempt(state, { type: 'failure', failure });
   if (stage === 'guard' || stage === 'verify') return afterRejection(state, stage, failure);
+  if (stage === 'suite') return afterSuiteFailure(state, failure);
   return failure.type === 'environment'
     ? wait(state, { cause: 'environment', failure })
     : fail(state, { cause: 'refused', failure });
@@ -157,7 +176,17 @@ function afterRejection(state: State, check: 'guard' | 'verify', failure: Failur
   if (failure.type === 'environment') return afterFailedAttempt(state, { type: 'failure', failure });
   const { summary, detail, tests } = failure;
   const judged = recordVerdict(state, check, { ...plainVerdict('failed', summary, detail), ...(tests && { tests }) });
-  return state.kind === 'review' ? judged : afterFailedAttempt(judged, { type: 'failure', failure });
+  return state.kind === 'review' || state.publishing
+    ? judged
+    : afterFailedAttempt(judged, { type: 'failure', failure });
+}
+
+/** A failure in the whole suite overturns the verdict of `verify`. */
+function afterSuiteFailure(state: State, failure: Failure): State {
+  if (failure.type === 'environment') return wait(state, { cause: 'environment', failure });
+  // `verify` now runs the failing files too, so it shows whether the tester's tests were at fault.
+  if (state.withoutTestersTests) return unverify(dropTestersTests(state));
+  return afterRejection(unverify(state), 'verify', failure);
 }
 
 export function afterSkip(state: State, stage: Stage, reason: string): State {

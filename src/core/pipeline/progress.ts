@@ -42,7 +42,8 @@ function hasQualityCheck({ candidate }: State): boolean {
 }
 
 function step(state: State, stage: Stage): ProgressStep {
-  if (next(state).includes(stage)) return { stage, status: 'running', note: null };
+  const isInBackground = stage === 'prepare' && state.isBaselineRunning && state.status === 'running';
+  if (isInBackground || next(state).includes(stage)) return { stage, status: 'running', note: null };
   if (isCheck(stage)) return checkStep(stage, state.candidate?.verdicts[stage]);
   const done = state.done[stage];
   if (!done) return { stage, status: 'due', note: null };
@@ -67,7 +68,7 @@ function conclusion({ candidate, status, kind }: State, check: CheckRunName): Co
   // In a review, it also reports whether a document opens.
   if (check === 'tester' && candidate?.verdicts.guard?.status === 'failed' && kind === 'review') return 'failure';
   const verdict = candidate?.verdicts[check];
-  if (!verdict || (check === 'tester' && verify !== 'passed' && verdict.status !== 'skipped')) {
+  if (!verdict || (check === 'tester' && lacksTestRun(candidate, verdict))) {
     return status === 'cancelled' ? 'cancelled' : 'action_required';
   }
   switch (verdict.status) {
@@ -82,6 +83,14 @@ function conclusion({ candidate, status, kind }: State, check: CheckRunName): Co
     case 'passed':
       return check === 'tester' && isWeak(candidate?.evidence) ? 'neutral' : 'success';
   }
+}
+
+/** A part of the suite is enough for the tester to object, and not for it to approve. */
+function lacksTestRun(candidate: State['candidate'], { status }: Verdict): boolean {
+  if (status === 'skipped') return false;
+  return (
+    candidate?.verdicts.verify?.status !== 'passed' || (candidate.provisional !== undefined && status !== 'failed')
+  );
 }
 
 function isWeak(evidence: Evidence | null | undefined): boolean {

@@ -1,7 +1,7 @@
-// What follows from running code: the verify and quality stages, and the tester's own tests.
+// What follows from running code: the verify, suite and quality stages, and the tester's own tests.
 import type { Evidence, Review } from '../task/evidence.ts';
 import type { TesterReview } from '../task/outcome.ts';
-import { changeOf, type State } from '../task/state.ts';
+import { changeOf, evidenceSoFar, type State } from '../task/state.ts';
 import { endAttempt, mayRewriteWeakTests } from './attempts.ts';
 import { markDone, propose, unfreeze, wait } from './transitions.ts';
 import { judge, plainVerdict, recordVerdict } from './verdicts.ts';
@@ -9,16 +9,32 @@ import { judge, plainVerdict, recordVerdict } from './verdicts.ts';
 export function afterVerify(state: State, evidence: Evidence): State {
   const { proof } = evidence;
   if (proof.status === 'unproven') {
-    if (state.withoutTestersTests?.evidence?.proof.status === 'proven') return dropTestersTests(state);
-    if (state.preRefactorCandidate?.evidence?.proof.status === 'proven') return dropRefactoring(state, proof.reason);
+    if (evidenceSoFar(state.withoutTestersTests)?.proof.status === 'proven') return dropTestersTests(state);
+    if (evidenceSoFar(state.preRefactorCandidate)?.proof.status === 'proven')
+      return dropRefactoring(state, proof.reason);
   }
   if (proof.status === 'unproven' && proof.isTestAtFault) {
     const { reason } = proof;
     if (mayRewriteWeakTests(state)) return unfreeze(endAttempt(state, { type: 'weak-test', reason }, null));
     if (state.policy.proofRequired && state.kind !== 'review') return wait(state, { cause: 'untestable', reason });
   }
-  const candidate = state.candidate && { ...state.candidate, evidence };
+  const seen = evidence.extent === 'provisional' ? { provisional: evidence } : { evidence };
+  const candidate = state.candidate && { ...state.candidate, ...seen };
   return recordVerdict({ ...state, candidate, preRefactorCandidate: null }, 'verify', plainVerdict('passed', ''));
+}
+
+export function afterSuite(state: State, evidence: Evidence): State {
+  if (!state.candidate) return state;
+  const { provisional: _, ...candidate } = state.candidate;
+  return recordVerdict({ ...state, candidate: { ...candidate, evidence } }, 'suite', plainVerdict('passed', ''));
+}
+
+/** Forgets what `verify` saw of the candidate. */
+export function unverify(state: State): State {
+  if (!state.candidate) return state;
+  const { provisional: _provisional, ...candidate } = state.candidate;
+  const { verify: _verify, ...verdicts } = candidate.verdicts;
+  return { ...state, candidate: { ...candidate, verdicts, evidence: null } };
 }
 
 export function afterQuality(state: State, review: Review): State {

@@ -10,6 +10,7 @@ import type { Outcome, Outputs, StageOutcome } from '../task/outcome.ts';
 import { modelNameOf, type Stage, stageSchema } from '../task/routes.ts';
 import type { State } from '../task/state.ts';
 import type { TranscriptEntry } from '../task/transcript.ts';
+import type { Background } from './background.ts';
 import type { BudgetMeter } from './budget.ts';
 import type { RunnerDeps } from './deps.ts';
 import { LeaseLost } from './interruption.ts';
@@ -26,6 +27,7 @@ export interface RunContext {
   readonly host: Host;
   readonly meter: BudgetMeter;
   readonly signal: AbortSignal;
+  readonly background: Background;
   /** Restores the task's commits and trees into the mirror. Returns an outcome only if that failed. */
   restore(): Promise<Outcome<never> | null>;
   onStep(stage: Stage, step: Step): void;
@@ -33,7 +35,7 @@ export interface RunContext {
 
 /** Runs one stage. An exception becomes its outcome. Null means that it was interrupted, and is still due. */
 export async function runStage<S extends Stage>(stage: S, runContext: RunContext): Promise<StageOutcome<S> | null> {
-  runContext.leased.transcript.note(stage, { type: 'began' });
+  runContext.background.noteBeginning(stage);
   try {
     return {
       stage,
@@ -50,6 +52,16 @@ export async function runStage<S extends Stage>(stage: S, runContext: RunContext
       'A stage is waiting for the database',
     );
     return null;
+  }
+}
+
+/** An error is of no consequence here, because the stage meets it again when it is due. */
+export async function giveHeadStart(stage: Stage, runContext: RunContext): Promise<void> {
+  const { deps, leased } = runContext;
+  try {
+    if (!(await runContext.restore())) await deps.stages[stage].headStart?.(contextFor(stage, runContext));
+  } catch (error) {
+    deps.log.debug({ err: error, task: leased.task.id, stage }, 'A stage could not start early');
   }
 }
 
@@ -70,18 +82,19 @@ export function findingsFor(reader: Stage, state: State, stages: Stages): Sectio
   return stageSchema.options.flatMap((stage) => stages[stage].findings?.(state, reader) ?? []);
 }
 
-function contextFor(stage: Stage, { deps, leased, host, meter, signal, onStep }: RunContext): StageContext {
+function contextFor(stage: Stage, { deps, leased, host, meter, signal, background, onStep }: RunContext): StageContext {
   const { task } = leased;
   const { store, models, secrets, features, monitor } = deps;
-  const note = (entry: TranscriptEntry): void => leased.transcript.note(stage, entry);
+  const note = (entry: TranscriptEntry): void => background.note(stage, entry);
   const sandboxes = recordedSandboxes(deps.sandboxes, note);
   const mirror = deps.mirrors.of(task.repositoryId);
+  const { runningBaselines } = background;
   const name = modelNameOf(stage);
   const tier = modelTier(task.state, stage);
   const model = models.pick({ taskId: task.id, stage: name, tier, name: task.settings.models[name] });
   const recorded = recordedModel(model, note, (reply) => monitor?.modelAnswered(name, model.name, reply));
   const checkoutsWith: StageContext['checkoutsWith'] = (recipe, signal) =>
-    new CheckoutFactory({ task, recipe, mirror, sandboxes, baselines: store.baselines, signal });
+    new CheckoutFactory({ task, recipe, mirror, sandboxes, baselines: store.baselines, runningBaselines, signal });
   return {
     stage,
     task,

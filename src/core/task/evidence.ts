@@ -62,8 +62,13 @@ export const evidenceSchema = z.object({
   proof: proofSchema,
   /** Null when the repository has no tests to run. */
   command: z.string().nullable(),
-  /** `affected` when the whole suite is too slow, and the rest is left to CI. */
-  extent: z.enum(['all', 'affected', 'exit-code', 'none']),
+  /**
+   * `affected` when the whole suite is too slow, and the rest is left to CI. `provisional` when the rest runs before the
+   * push. `all` does not include the workspaces that are `leftOut`.
+   */
+  extent: z.enum(['all', 'affected', 'provisional', 'exit-code', 'none']),
+  /** The folders of the workspaces whose tests did not run, because they do not depend on the change. */
+  leftOut: z.array(z.string()).optional(),
   /** What the tests ran with. */
   runtimes: z.array(usedRuntimeSchema).default([]),
   /** Where the install got something else than the repository asks for. */

@@ -24,6 +24,9 @@ export type Reproduction =
   | { readonly status: 'question'; readonly question: string }
   | { readonly status: 'untestable'; readonly reason: string };
 
+/** Null when a quick suite has run on the base commit. A slow one has run too, or is still `running`. */
+export type Preparation = SetupRequest | 'slow' | 'running' | null;
+
 export type CodeResult =
   | { readonly status: 'done'; readonly change: Change }
   | { readonly status: 'test_is_wrong' | 'blocked'; readonly reason: string };
@@ -63,7 +66,7 @@ export interface RuledOutputs {
   vision: Attachment[];
   triage: Triage;
   locate: LocatedFile[];
-  prepare: SetupRequest | null;
+  prepare: Preparation;
   /** Null when the tests run without a recipe. */
   setup: UsedRecipe | null;
   plan: Plan;
@@ -76,6 +79,7 @@ export interface RuledOutputs {
   refactor: Change;
   guard: ReadBack | null;
   verify: Evidence;
+  suite: Evidence;
   quality: Review;
   reviewer: Review;
   tester: TesterReview;

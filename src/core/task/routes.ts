@@ -11,6 +11,8 @@ export type Condition =
   | 'selected'
   | 'not-turned-off'
   | 'setup-requested'
+  | 'baseline-not-running'
+  | 'whole-suite-put-off'
   | 'plan-needs-approval'
   | 'plan-selected-or-needs-approval'
   | 'last-attempt-failed'
@@ -99,8 +101,10 @@ const LOCATE = stage('locate', { optional: true });
 /** `prepare` runs first. If the tests cannot run, it requests `setup`, and runs again after it. */
 const PREPARE = [
   ...when('setup-requested', stage('setup', { ...OPTIONAL_MODEL, isOnByDefault: true })),
-  stage('prepare'),
+  ...when('baseline-not-running', stage('prepare')),
 ];
+/** If `prepare` left a slow suite running on the base commit, it waits for the results while the model writes its test. */
+const REPRODUCE = together(stage('prepare'), stage('reproduce', USES_MODEL));
 const PLAN = stage('plan', { ...OPTIONAL_MODEL, selectWhen: 'several files must change in step.' });
 const CODE = stage('code', USES_MODEL);
 const GUARD = stage('guard');
@@ -127,7 +131,12 @@ const CLEAN_UP = when(
   'selected',
   stage('refactor', { ...OPTIONAL_MODEL, selectWhen: 'the change is likely to need tidying afterwards.' }),
 );
-export const DELIVERY = [stage('commit', { hidden: true }), stage('deliver')];
+/** `verify` runs only a part of a slow suite. The whole of it runs here, on the tree that is about to be pushed. */
+export const DELIVERY = [
+  ...when('whole-suite-put-off', stage('suite')),
+  stage('commit', { hidden: true }),
+  stage('deliver'),
+];
 /** The tester goes first, since the tests that it adds are a part of what the others judge. */
 const FINISH = [...QUALITY, TESTER, together(REVIEWER, SECURITY), ...DELIVERY];
 const CHECK = [
@@ -142,7 +151,7 @@ const WRITE_DOCUMENT = [
   ...DELIVERY,
 ];
 const REVISE = [...when('about-code', ...PREPARE, ...ATTEMPT, ...FINISH), ...when('about-document', ...WRITE_DOCUMENT)];
-const TEST_FIRST = [...SET_UP, ...INVESTIGATE, stage('reproduce', USES_MODEL), ...ATTEMPT, ...CLEAN_UP, ...FINISH];
+const TEST_FIRST = [...SET_UP, ...INVESTIGATE, REPRODUCE, ...ATTEMPT, ...CLEAN_UP, ...FINISH];
 const EDIT_ONLY = [...SET_UP, ...when('plan-needs-approval', PLAN), ...ATTEMPT, ...FINISH];
 
 /** These run outside any route, when the coder and a gate or a frozen test disagree. */
@@ -297,7 +306,7 @@ export const MODEL_STAGES = stageSchema.options.filter((name) => traitsOf(name).
 export const gateSchema = z.enum(['reviewer', 'tester', 'security']);
 
 /** The stages that judge a tree. A verdict holds for that tree alone. */
-export const checkSchema = z.enum(['guard', 'verify', 'quality', ...gateSchema.options]);
+export const checkSchema = z.enum(['guard', 'verify', 'quality', ...gateSchema.options, 'suite']);
 export type Check = z.infer<typeof checkSchema>;
 
 export function isCheck(name: Stage): name is Check {

@@ -37,6 +37,11 @@ const limitsSchema = z.strictObject({
   tokens: z.int().positive().default(3_000_000).describe('Tokens per task'),
   command_seconds: z.number().positive().default(600).describe('Seconds per command, install or test run'),
   mutation_seconds: z.number().min(0).default(60).describe('Seconds per change to find the lines that no test needs'),
+  slow_suite_seconds: z
+    .number()
+    .positive()
+    .default(60)
+    .describe('A suite that takes longer runs only its affected tests until the gates have passed'),
   files: z.int().positive().default(30).describe('Changed files'),
   lines: z.int().positive().default(2000).describe('Changed lines'),
   monthly_usd: z.number().positive().nullable().default(null).describe('Dollars per month'),

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Section } from '../../agent/sections.ts';
 import type { RunnerDeps } from '../../core/runner/deps.ts';
-import { defineStage, type Feature, type StageDefinition } from '../../core/runner/stage.ts';
+import { defineStage, type Feature, type StageDefinition, type StageWrapper } from '../../core/runner/stage.ts';
 import { defineNote } from '../../core/task/notes.ts';
 import { passed } from '../../core/task/outcome.ts';
 import type { Stage } from '../../core/task/routes.ts';
@@ -56,22 +56,24 @@ export function learning(deps: RecallDeps): Feature {
   // Facts are only advice, so an error in saving them does not affect the task.
   const logError = (task: Task) => (error: unknown) =>
     void deps.log.error({ err: error, task: task.id }, "The repository's facts could not be saved");
+  const recordingFlaky: StageWrapper<'verify'> = async ({ task }, run) => {
+    const outcome = await run();
+    if (outcome.status === 'passed')
+      await recordFlaky(taskScope(deps, task), outcome.output.flaky).catch(logError(task));
+    return outcome;
+  };
   return {
     wrapStages: {
       async prepare({ task, state, checkouts, saveNotes }, run): ReturnType<typeof run> {
         const outcome = await run();
-        if (outcome.status !== 'passed' || outcome.output !== null) return outcome;
+        if (outcome.status !== 'passed' || (outcome.output !== null && outcome.output !== 'slow')) return outcome;
         const baseline = await checkouts.baseline(pinsOf(state).base);
         const facts = await factsAtBase(taskScope(deps, task), baseline).catch(logError(task));
         await saveNotes(() => factsNote.write(facts ?? null));
         return outcome;
       },
-      async verify({ task }, run): ReturnType<typeof run> {
-        const outcome = await run();
-        if (outcome.status === 'passed')
-          await recordFlaky(taskScope(deps, task), outcome.output.flaky).catch(logError(task));
-        return outcome;
-      },
+      verify: recordingFlaky,
+      suite: (context, run) => recordingFlaky(context, run),
     },
     async beforeStages(task, saveNotes, signal): Promise<void> {
       const saved = recallNote.read(task.state);

@@ -4,6 +4,7 @@ import type { TreeFiles } from '../../lib/files.ts';
 import { commandIn, filesIn, type InFolder, joinRuns, splitByOwner, testsOwnedBy } from '../folders.ts';
 import type { Suite } from '../language.ts';
 import { conventionalNaming } from '../naming.ts';
+import type { Workspace } from '../project.ts';
 import type { NamedTest } from '../selection.ts';
 import { quote } from '../shell-line.ts';
 import { exitCodeSuite, withBuild } from '../suites.ts';
@@ -53,6 +54,7 @@ interface FoundSuite {
   readonly commands: readonly string[];
   /** The folders whose `build` script a run starts. */
   readonly built: readonly string[];
+  readonly workspaces: readonly Workspace[];
 }
 
 export interface PackageSuite extends InFolder {
@@ -109,7 +111,21 @@ export async function findSuite(facts: SuiteFacts): Promise<FoundSuite | null> {
     suite: steps.reduceRight((suite, build) => withBuild(build.line, suite, build.command), tests),
     commands: [...new Set([...members, ...builds].map((it) => it.command))],
     runners: [...new Set(runners)],
+    workspaces: [root, ...packages]
+      .map(({ folder, manifest }) => ({
+        folder,
+        names: namesOf(manifest),
+        hasTests: members.some((it) => it.folder === folder),
+      }))
+      .filter(({ folder, hasTests }) => hasTests || folder !== '.'),
   };
+}
+
+/** The names of the package and of its programs. A lone program has the package's name, without the scope. */
+function namesOf({ name, bin }: Manifest): string[] {
+  const own = typeof name === 'string' ? [name] : [];
+  const programs = typeof bin === 'string' ? own.map((it) => posix.basename(it)) : Object.keys(bin ?? {});
+  return [...own, ...programs];
 }
 
 export function hasTests({ scripts }: Manifest, script = 'test'): boolean {

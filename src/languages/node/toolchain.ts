@@ -55,6 +55,7 @@ async function detectNode(files: TreeFiles, settings: NodeSettings): Promise<Too
     description: `Node (${[manager.name, ...(tests?.runners ?? [])].join(', ')})`,
     runtimes: runtimesOf(manager.name, tests?.commands ?? [], manifest),
     suite: tests?.suite ?? null,
+    workspaces: tests?.workspaces,
     build: findBuild({ ...workspace, root: { folder: '.', manifest }, built: tests?.built ?? [] }),
     analysers: await findAnalysers(files, manifest, manager.name, settings),
     installRecorder,

@@ -1,14 +1,15 @@
 import { clip } from '../../agent/clip.ts';
 import { bashTool } from '../../agent/tools/bash.ts';
 import { defineStage, type StageContext } from '../../core/runner/stage.ts';
-import type { Failure, FrozenTests } from '../../core/task/evidence.ts';
+import type { Failure } from '../../core/task/evidence.ts';
 import { type Outcome, passed, skipped } from '../../core/task/outcome.ts';
-import { lastAttempt } from '../../core/task/state.ts';
+import { lastAttempt, type State } from '../../core/task/state.ts';
 import type { Capture, Project } from '../../languages/project.ts';
 import type { TreeFiles } from '../../lib/files.ts';
 import { askForNote, readingTools } from '../shared/ask.ts';
 import { runnable } from '../shared/base-run.ts';
 import { environment, failedAttemptContext } from '../shared/sections.ts';
+import { failedFiles } from '../verify/affected.ts';
 
 /** Investigates a failure in a throwaway copy of the change. The debugger's values are passed on unedited. */
 export const debug = defineStage({ name: 'debug', run });
@@ -22,7 +23,7 @@ async function run(context: StageContext): Promise<Outcome<string>> {
   if (cause?.type !== 'failure') return skipped('No test failed.');
   const { tree, sections } = await failedAttemptContext(context);
   const project = await checkouts.project(tree);
-  const files = failingFiles(project, await mirror.trees.files(tree), cause.failure, state.frozen);
+  const files = failingFiles(project, await mirror.trees.files(tree), cause.failure, state);
 
   await using checkout = await checkouts.editable(tree);
   const recorded = describeCaptures(await project.captureValues(checkout.sandbox, files), cause.failure);
@@ -47,9 +48,12 @@ async function run(context: StageContext): Promise<Outcome<string>> {
 }
 
 /** Returns the test files to run again. An empty list means all, for a failure that names no file. */
-function failingFiles(project: Project, files: TreeFiles, failure: Failure, frozen: FrozenTests | null): string[] {
+function failingFiles(project: Project, files: TreeFiles, failure: Failure, state: State): string[] {
+  const { frozen } = state;
   if (frozen && !failure.frozenPassed) return runnable(project, frozen.files);
-  return runnable(project, files.entries).filter((path) => failure.detail.includes(path));
+  const tests = runnable(project, files.entries);
+  const named = tests.filter((path) => failure.detail.includes(path));
+  return named.length > 0 ? named : tests.filter((path) => failedFiles.read(state)?.includes(path));
 }
 
 /** Describes the tests that the failure names, if any, since other tests in their files may have failed before too. */

@@ -1,19 +1,26 @@
 import { takesRecipe } from '../../config/recipe.ts';
 import { defineStage, type ProofContext, type StageContext } from '../../core/runner/stage.ts';
-import type { SetupRequest } from '../../core/task/notes.ts';
-import { failed, type Outcome, passed } from '../../core/task/outcome.ts';
+import { failed, type Outcome, type Preparation, passed } from '../../core/task/outcome.ts';
+import { reproducesFirst } from '../../core/task/routes.ts';
 import { pinsOf } from '../../core/task/state.ts';
+import { isSlow } from '../shared/base-run.ts';
 import { findObstacle, testFilesOf } from '../shared/obstacle.ts';
 
 /** Installs the base commit and runs its tests, so that a broken environment is found before a model writes code. */
-export const prepare = defineStage({ name: 'prepare', run });
+export const prepare = defineStage({
+  name: 'prepare',
+  run,
+  headStart: ({ checkouts, state }) => checkouts.startBaseline(pinsOf(state).base),
+});
 
-async function run(context: StageContext): Promise<Outcome<SetupRequest | null>> {
+async function run(context: StageContext): Promise<Outcome<Preparation>> {
   const { task, state, mirror, checkouts, saveNotes } = context;
-  if (!takesRecipe(task.settings)) {
-    if (state.notes.recipe || state.notes.setupRequest) await saveNotes(() => ({ recipe: null, setupRequest: null }));
-    return prepareBase(context);
+  const mayUseRecipe = takesRecipe(task.settings);
+  if (!mayUseRecipe && (state.notes.recipe || state.notes.setupRequest)) {
+    await saveNotes(() => ({ recipe: null, setupRequest: null }));
   }
+  if (await leavesRunning(context)) return passed('running');
+  if (!mayUseRecipe) return prepareBase(context);
   const [{ base }, { round, notes }] = [pinsOf(state), state];
   // `setup` gets one try for each base commit in each round. After that, whatever is still wrong stands.
   if (notes.setupRequest?.base === base && notes.setupRequest.round === round) return prepareBase(context);
@@ -26,7 +33,20 @@ async function run(context: StageContext): Promise<Outcome<SetupRequest | null>>
   return obstacle && !isExpected ? passed({ base, round, obstacle }) : prepareBase(context);
 }
 
-export async function prepareBase({ checkouts, state }: ProofContext): Promise<Outcome<null>> {
+/**
+ * A broken environment nearly always shows in the install or in the first tests. So once a suite has proved slow, the
+ * model may start on its test, and this stage runs again beside it.
+ */
+async function leavesRunning({ task, state, checkouts }: StageContext): Promise<boolean> {
+  if (state.isBaselineRunning || !reproducesFirst(state.kind) || 'reproduce' in state.done) return false;
+  const { base } = pinsOf(state);
+  if ((await checkouts.project(base)).level !== 'test') return false;
+  // An error is thrown again, and dealt with, when the results are asked for.
+  const baseline = await checkouts.startBaseline(base).catch(() => null);
+  return baseline?.outlasts(task.settings.limits.slow_suite_seconds) ?? false;
+}
+
+export async function prepareBase({ task, checkouts, state }: ProofContext): Promise<Outcome<'slow' | null>> {
   const baseline = await checkouts.baseline(pinsOf(state).base);
   const nothingPassed = !baseline.tests.some(({ status }) => status === 'passed');
   if (baseline.failureType === 'environment' && nothingPassed) {
@@ -36,5 +56,5 @@ export async function prepareBase({ checkouts, state }: ProofContext): Promise<O
       detail: baseline.output,
     });
   }
-  return passed(null);
+  return passed(isSlow(baseline, task.settings) ? 'slow' : null);
 }

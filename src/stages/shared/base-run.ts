@@ -1,7 +1,8 @@
 import type { ProofContext } from '../../core/runner/stage.ts';
 import type { FrozenTests } from '../../core/task/evidence.ts';
+import type { Settings } from '../../core/task/settings.ts';
 import { pinsOf } from '../../core/task/state.ts';
-import type { FailureType, TestFailure, TestResult, TestRun } from '../../core/task/test-run.ts';
+import type { Baseline, FailureType, TestFailure, TestResult, TestRun } from '../../core/task/test-run.ts';
 import type { Project } from '../../languages/project.ts';
 import { EMPTY_RUN } from '../../languages/test-run.ts';
 import { type FileChange, linesOf } from '../../workspace/trees.ts';
@@ -23,6 +24,10 @@ export type BaseRunResult =
       readonly gone: readonly TestResult[];
     }
   | { readonly status: 'green' | 'unusable'; readonly reason: string; readonly output: string };
+
+export function isSlow({ seconds }: Baseline, { limits }: Settings): boolean {
+  return seconds > limits.slow_suite_seconds;
+}
 
 /** Returns the files whose tests differ from the base commit, each with only its test hunks. */
 export async function testChanges(
@@ -71,7 +76,7 @@ export async function tryOnBase(context: ProofContext, changes: readonly FileCha
   };
 }
 
-/** The baseline of the whole suite, or of those among the files that the base commit has. */
+/** The baseline of the whole suite, or of those among the files and workspaces that the base commit has. */
 export async function baselineOf(
   { mirror, checkouts, state }: ProofContext,
   files: readonly string[] | undefined,
@@ -80,7 +85,9 @@ export async function baselineOf(
   const { base } = pinsOf(state);
   if (!files) return checkouts.baseline(base, files, options);
   const { entries } = await mirror.trees.files(base);
-  const present = files.filter((path) => entries.some((entry) => entry.path === path));
+  const { workspaces = [] } = await checkouts.project(base);
+  const known = new Set([...entries.map(({ path }) => path), ...workspaces.map(({ folder }) => folder)]);
+  const present = files.filter((path) => known.has(path));
   return present.length > 0 ? checkouts.baseline(base, present, options) : EMPTY_RUN;
 }
 

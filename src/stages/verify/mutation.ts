@@ -1,14 +1,17 @@
 import { kindOf, readableText, saysItIsGenerated } from '../../codemap/file-kinds.ts';
 import type { ProofContext } from '../../core/runner/stage.ts';
 import type { Evidence } from '../../core/task/evidence.ts';
+import { pinsOf } from '../../core/task/state.ts';
+import type { TestRun } from '../../core/task/test-run.ts';
 import { type Lines, mutantsOf } from '../../languages/probes.ts';
 import { shorten } from '../../lib/text.ts';
 import { type Hunk, linesOf, type Trees } from '../../workspace/trees.ts';
 import { compare } from '../shared/test-results.ts';
+import { affectedTests } from './affected.ts';
 import type { AlteredCheckout } from './altered-checkout.ts';
 import { type ChangeParts, type CodeFile, withoutHunks } from './code-changes.ts';
 import { type FrozenRuns, timeLimitFor } from './frozen-runs.ts';
-import { affectedTests, type Suite } from './suite.ts';
+import type { Suite } from './suite.ts';
 
 /** A suite that takes more of the budget than this is left out, and the tests near the change stand for it. */
 const MAX_SUITE_SHARE = 0.25;
@@ -35,13 +38,16 @@ export async function findUnguarded(
   const budget = task.settings.limits.mutation_seconds;
   const deadline = performance.now() + budget * 1000;
   const maxSeconds = timeLimitFor(suite.seconds);
-  const isQuick = suite.run.level === 'suite' || suite.seconds <= budget * MAX_SUITE_SHARE;
+  const isQuick =
+    suite.run.level === 'suite' || (suite.extent !== 'provisional' && suite.seconds <= budget * MAX_SUITE_SHARE);
   const otherFiles = isQuick ? suite.files : await affectedTests(context, await checkouts.project(parts.tree));
+  // A first run may have left out a test that fails on the base commit too.
+  const known = isQuick ? suite.run : await withBaseline(context, suite.run);
   const survives = async ({ path, content }: Variant): Promise<boolean> => {
     if (!runs.isGreen(await runs.on(checkout, [{ path, content: content() }], maxSeconds))) return false;
     if (runs.files.length === 0 || otherFiles?.every((file) => runs.files.includes(file))) return true;
     const run = await checkout.runTests(otherFiles, maxSeconds);
-    const { broken, unloaded } = compare(suite.run, run);
+    const { broken, unloaded } = compare(known, run);
     return run.exitCode !== null && !run.incomplete && broken.length + unloaded.length === 0;
   };
 
@@ -62,6 +68,11 @@ export async function findUnguarded(
     unguarded: unguarded.sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line),
     mutation: { tried, of: variants.length, byWholeSuite: otherFiles === undefined },
   };
+}
+
+async function withBaseline({ checkouts, state }: ProofContext, run: TestRun): Promise<TestRun> {
+  const { tests, loadFailures } = await checkouts.baseline(pinsOf(state).base);
+  return { ...run, tests: [...tests, ...run.tests], loadFailures: [...loadFailures, ...run.loadFailures] };
 }
 
 function contains(outer: Variant, inner: Variant): boolean {

@@ -6,13 +6,16 @@ import { changeOf, pinsOf, requiredEvidence, type State } from '../../core/task/
 import type { TestResult } from '../../core/task/test-run.ts';
 import { isInExitCodeProject } from '../../languages/folders.ts';
 import type { Project } from '../../languages/project.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
 import type { Judgement } from '../measurements/method.ts';
 import { judgeMeasurement } from '../measurements/stages.ts';
 import { names } from '../shared/test-results.ts';
+import { noteFailedFiles } from './affected.ts';
 import { confirmProof } from './confirm.ts';
 import { runOldTests } from './old-tests.ts';
 import { ruleViolation, type TestProblem } from './problems.ts';
 import { commandAlone, establishProof } from './proof.ts';
+import { firstTests, runFirstTests, runWorkspaces } from './slow-suite.ts';
 import { confirmBaseline, flakyTests, regression, runSuite, type Suite } from './suite.ts';
 
 const NO_TESTS: Omit<Evidence, 'proof'> = {
@@ -37,17 +40,37 @@ const NO_TESTS: Omit<Evidence, 'proof'> = {
 export const verify = defineStage({ name: 'verify', run: verifyChange });
 
 export async function verifyChange(context: ProofContext): Promise<Outcome<Evidence>> {
-  const { state, checkouts } = context;
-  const { tree } = changeOf(state);
-  const project = await checkouts.project(tree);
+  const project = await context.checkouts.project(changeOf(context.state).tree);
   if (project.testCommand === null) return withoutTests(context, 'The repository has no tests to run.');
+  return (await byFirstTests(context, project)) ?? byWholeSuite(context, project);
+}
 
-  await using checkout = await checkouts.installed(tree);
-  const firstSuite = await runSuite(context, project, checkout);
-  if (!firstSuite)
-    return withoutTests(context, `\`${project.testCommand}\` is too slow to run here, and is left to CI.`);
-  const suite = await confirmBaseline(context, firstSuite);
+async function byFirstTests(context: ProofContext, project: Project): Promise<Outcome<Evidence> | null> {
+  const files = await firstTests(context, project);
+  if (!files) return null;
+  await using checkout = await context.checkouts.installed(changeOf(context.state).tree);
+  const part = await runFirstTests(context, project, checkout, files);
+  return part && (await judge(context, project, checkout, part));
+}
+
+export async function byWholeSuite(context: ProofContext, project: Project): Promise<Outcome<Evidence>> {
+  await using checkout = await context.checkouts.installed(changeOf(context.state).tree);
+  const whole = (await runWorkspaces(context, project, checkout)) ?? (await runSuite(context, project, checkout));
+  return await (whole
+    ? judge(context, project, checkout, whole)
+    : withoutTests(context, `\`${project.testCommand}\` is too slow to run here, and is left to CI.`));
+}
+
+async function judge(
+  context: ProofContext,
+  project: Project,
+  checkout: Checkout,
+  firstSuite: Suite,
+): Promise<Outcome<Evidence>> {
+  const { state, checkouts } = context;
+  const suite = await confirmBaseline(context, project, firstSuite);
   if (!suite) return { status: 'errored', reason: `\`${firstSuite.run.command}\` ran out of time on the base commit.` };
+  if (suite.isSlow) await noteFailedFiles(context, suite);
   const result = await establishProof(context, project, suite);
   if ('problem' in result) return failed(result.problem);
   const { proof } = result;
@@ -87,6 +110,11 @@ async function confirmed(
   evidence: Omit<Evidence, 'proof'>,
   claimed: FrozenTests,
 ): Promise<Outcome<Evidence>> {
+  const earlier = context.state.candidate?.provisional;
+  if (earlier) {
+    const { proof, rules, unguarded, mutation } = earlier;
+    return passed({ ...evidence, proof, rules, unguarded, mutation });
+  }
   const result = await confirmProof(context, project, claimed, suite);
   if (result.status === 'confirmed') {
     const { status: _, frozen, ...findings } = result;
@@ -113,7 +141,8 @@ function measured({ kind, policy }: State, judgement: Judgement, evidence: Omit<
 /** The outcome of a run in which no test passed, or no new test where the task is to write tests. */
 async function ifNothingShown(context: ProofContext, { run, ...suite }: Suite): Promise<Outcome<Evidence> | null> {
   if (run.incomplete) return null;
-  if (run.level === 'suite' ? run.exitCode !== 0 : suite.passed.length === 0) {
+  const hasNoPass = run.level === 'suite' ? run.exitCode !== 0 : suite.passed.length === 0;
+  if (hasNoPass && suite.extent !== 'provisional') {
     return withoutTests(context, `No test of \`${run.command}\` passes, with or without the change.`);
   }
   const lacksNewTest =
@@ -172,6 +201,7 @@ function describe(suite: Suite, flaky: readonly TestResult[]): Partial<Omit<Evid
   return {
     command: suite.run.command,
     extent: suite.extent,
+    ...(suite.leftOut && { leftOut: suite.leftOut }),
     passed: suite.passed.length,
     added: names(suite.added),
     failingOnBase: names(failing.filter(({ failure }) => failure?.type !== 'environment')),

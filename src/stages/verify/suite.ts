@@ -1,15 +1,17 @@
-import { posix } from 'node:path';
 import { z } from 'zod';
 import type { ProofContext } from '../../core/runner/stage.ts';
 import type { Evidence } from '../../core/task/evidence.ts';
 import { defineNote } from '../../core/task/notes.ts';
 import { changeOf, pinsOf } from '../../core/task/state.ts';
-import type { TestResult, TestRun } from '../../core/task/test-run.ts';
+import type { Baseline, TestResult, TestRun } from '../../core/task/test-run.ts';
 import type { Project } from '../../languages/project.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
-import { baselineOf } from '../shared/base-run.ts';
+import { baselineOf, isSlow, runnable } from '../shared/base-run.ts';
 import { absentFrom, type Comparison, compare, Declarations, reconcile } from '../shared/test-results.ts';
+import { affectedTests } from './affected.ts';
 import { failedRun, failingTests, incompleteRun, notLoading, type TestProblem, undeclaredTests } from './problems.ts';
+
+const MAX_FILES_ALONE = 50;
 
 const tooSlowInRound = defineNote('suiteTooSlowInRound', z.number());
 
@@ -17,10 +19,13 @@ export interface Suite extends Comparison {
   readonly run: TestRun;
   readonly baseline: TestRun;
   readonly extent: Evidence['extent'];
-  /** The files that were run, unless all were. */
+  /** The files or workspaces that were run, unless all were. */
   readonly files: readonly string[] | undefined;
   /** How long the run took. */
   readonly seconds: number;
+  /** The whole suite is slow, so a second opinion is first sought from a few files. */
+  readonly isSlow?: boolean;
+  readonly leftOut?: string[];
 }
 
 /**
@@ -34,7 +39,15 @@ export async function runSuite(context: ProofContext, project: Project, checkout
   const baseline = files ? await baselineOf(context, files) : fullBaseline;
   const { run, seconds } = await timedRun(project, checkout, files);
   const extent = run.level === 'suite' ? 'exit-code' : files ? 'affected' : 'all';
-  return { ...compare(baseline, run), run, baseline, extent, files, seconds };
+  return {
+    ...compare(baseline, run),
+    run,
+    baseline,
+    extent,
+    files,
+    seconds,
+    isSlow: isSlow(fullBaseline, context.task.settings),
+  };
 }
 
 export async function timedRun(
@@ -48,7 +61,7 @@ export async function timedRun(
 }
 
 /** One time-out may be an accident, so the suite counts as too slow only after a second one. */
-async function wholeBaseline({ checkouts, state, saveNotes }: ProofContext): Promise<TestRun> {
+async function wholeBaseline({ checkouts, state, saveNotes }: ProofContext): Promise<Baseline> {
   const { base } = pinsOf(state);
   const first = await checkouts.baseline(base);
   if (first.exitCode !== null || tooSlowInRound.read(state) === state.round) return first;
@@ -61,12 +74,13 @@ async function wholeBaseline({ checkouts, state, saveNotes }: ProofContext): Pro
  * A failure is excused only if it fails on the base commit again now, and a test is gone only if its name is the same on
  * each run. So the base commit is run again when either matters. Null when that run timed out.
  */
-export async function confirmBaseline(context: ProofContext, suite: Suite): Promise<Suite | null> {
+export async function confirmBaseline(context: ProofContext, project: Project, suite: Suite): Promise<Suite | null> {
   const { run, baseline: first, files } = suite;
   const isFrozen = ({ id }: TestResult): boolean => context.state.frozen?.tests.some((test) => test.id === id) ?? false;
   const failsAnyway = run.exitCode === null || suite.unloaded.length > 0 || suite.broken.some(isFrozen);
-  const isClean = first.exitCode === 0 && !first.incomplete && absentFrom(first.tests, run.tests).length === 0;
-  if (failsAnyway || isClean) return suite;
+  const isComparable = !first.incomplete && absentFrom(first.tests, run.tests).length === 0;
+  if (failsAnyway || (isComparable && first.exitCode === 0)) return suite;
+  if (isComparable && (await failOnBaseAgain(context, project, suite))) return suite;
 
   const second = await baselineOf(context, files, { rerun: true });
   if (second.exitCode === null) return null;
@@ -74,27 +88,41 @@ export async function confirmBaseline(context: ProofContext, suite: Suite): Prom
   return { ...suite, ...compare(baseline, run), baseline };
 }
 
-/** The changed test files, and those named after a changed file. */
-export async function affectedTests({ mirror, state }: ProofContext, project: Project): Promise<string[]> {
-  const { tree } = changeOf(state);
-  const words = (path: string): string[] => posix.parse(path).name.toLowerCase().split(/[._-]/);
-  const changed = (await mirror.trees.changes(pinsOf(state).base, tree)).map(({ path }) => path);
-  const stems = changed.filter((path) => project.isSource(path)).map(words);
-  const tests = (await mirror.trees.files(tree)).entries
-    .flatMap(({ path, isLinked }) => (isLinked ? [] : path))
-    .filter((path) => project.isRunnableTest(path) || (changed.includes(path) && project.inlineTests?.mayBeIn(path)));
-  return tests.filter(
-    (path) => changed.includes(path) || stems.some((stem) => stem.every((word) => words(path).includes(word))),
-  );
+/** Whether a slow suite's failures on the base commit, as far as they still matter, recur when only their files run. */
+async function failOnBaseAgain(context: ProofContext, project: Project, suite: Suite): Promise<boolean> {
+  const { baseline, run, passed } = suite;
+  const failing = absentFrom(withStatus(baseline, 'failed'), passed);
+  const unloaded = baseline.loadFailures.filter((old) => run.loadFailures.some(({ file }) => file === old.file));
+  const files = filesAlone(project, suite, [...failing, ...unloaded]);
+  if (!files) return false;
+  const again = await baselineOf(context, files, { rerun: true });
+  const stillUnloaded = unloaded.every((old) => again.loadFailures.some(({ file }) => file === old.file));
+  return stillUnloaded && absentFrom(failing, withStatus(again, 'failed')).length === 0;
+}
+
+/** The files of these results. Null unless the suite is slow, and each of them can be run alone. */
+function filesAlone(project: Project, suite: Suite, results: readonly Pick<TestResult, 'file'>[]): string[] | null {
+  const paths = [...new Set(results.map(({ file }) => file ?? ''))].map((path) => ({ path }));
+  const files = runnable(project, paths);
+  const canChoose = suite.run.level === 'test' && files.length === paths.length && files.length <= MAX_FILES_ALONE;
+  return suite.isSlow && canChoose ? files : null;
+}
+
+function withStatus({ tests }: TestRun, wanted: TestResult['status']): TestResult[] {
+  return tests.filter(({ status }) => status === wanted);
 }
 
 /** Runs the existing tests that now fail once more. Those that pass this time are flaky. */
 export async function flakyTests(project: Project, checkout: Checkout, suite: Suite): Promise<TestResult[]> {
   const tests = suite.broken.filter(({ id }) => suite.baseline.tests.some((old) => old.id === id));
   if (tests.length === 0) return [];
+  // One test that fails again by itself rejects the change, whatever the others do.
+  const files = filesAlone(project, suite, tests.slice(0, 1));
+  const alone = files && (await project.runTests(checkout.sandbox, files));
+  const isRejected = alone && absentFrom(tests, withStatus(alone, 'failed')).length < tests.length;
   // Rerun the same selection, because a test that fails only together with others is broken, not flaky.
-  const again = await project.runTests(checkout.sandbox, suite.files);
-  const passing = new Set(again.tests.filter(({ status }) => status === 'passed').map(({ id }) => id));
+  const again = isRejected ? alone : await project.runTests(checkout.sandbox, suite.files);
+  const passing = new Set(withStatus(again, 'passed').map(({ id }) => id));
   return tests.filter(({ id }) => passing.has(id));
 }
 

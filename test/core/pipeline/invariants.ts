@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { next } from '../../../src/core/pipeline/next.ts';
 import { summarise } from '../../../src/core/pipeline/progress.ts';
+import { isAboutDocument } from '../../../src/core/task/state.ts';
 
 /** No run of stages between two stops is longer, whatever the settings. */
 const MAX_STEPS = 150;
@@ -20,18 +22,23 @@ export class InvariantChecker {
 
   /** Throws when a step breaks an invariant. */
   see(before, event, after) {
-    const tree = before.candidate?.change.tree;
     this.#steps = before.status === 'running' ? this.#steps + 1 : 0;
     assert(this.#steps <= MAX_STEPS, 'The task never stops');
     if (after.round !== before.round) this.#rulings = 0;
     if (after !== before) this.#commanded(before, event, after);
-    if (event.type !== 'outcome') return;
+    if (event.type === 'outcome') this.#ended(before, event, after);
+    this.#shown(after);
+  }
 
-    const { stage, outcome } = event;
+  #ended(before, { stage, outcome }, after) {
+    const tree = before.candidate?.change.tree;
     if (outcome.status === 'errored' && stage !== 'arbiter') {
       assert.equal(after.attempts.length, before.attempts.length, 'An error used up an attempt');
     }
     if (stage === 'merge' && outcome.output?.conflicts.length === 0) this.#cleanMerges.add(outcome.output.tree);
+    if (stage === 'code')
+      assert(before.done.prepare || isAboutDocument(before), 'The coder ran before the baseline ended');
+    if (outcome.output?.extent === 'all') this.#of(tree).hasPassedWhole = true;
     if (stage === 'deliver') this.#pushing(before);
     if (stage === 'arbiter' && outcome.status === 'passed')
       this.#ruled(tree ?? after.candidate?.change.tree, outcome.output.ruling);
@@ -70,6 +77,17 @@ export class InvariantChecker {
     const said = this.#of(tree);
     if (ruling !== 'approve') return;
     for (const check of Object.keys(said)) if (said[check] === 'objected') said[check] = 'dismissed';
+  }
+
+  /** A part of the suite never makes a change proven, green or ready for approval. */
+  #shown(state) {
+    const { candidate, stop } = state;
+    if (candidate?.verdicts.verify?.status !== 'passed' || this.#of(candidate.change.tree).hasPassedWhole) return;
+    assert.equal(candidate.evidence, null, 'There is evidence without the whole suite');
+    assert(stop?.cause !== 'push-approval' && !next(state).includes('commit'), 'A push is due without the whole suite');
+    if (state.status === 'running') return;
+    const { conclusion } = summarise(state).conclusions.find(({ check }) => check === 'tester');
+    assert(!['success', 'neutral'].includes(conclusion), 'The tester is green without the whole suite');
   }
 
   #published(tree) {

@@ -17,6 +17,7 @@ import {
   otherKind,
   PASSING,
   pinsAt,
+  provisional,
   readBack,
   review,
   ruled,
@@ -36,10 +37,12 @@ export class RandomTask {
   #seed;
   /** How often a check goes against the change, which differs from task to task. */
   #adversity;
+  #isSuiteSlow;
 
   constructor(seed) {
     this.#seed = seed;
     this.#adversity = this.#pick([0.05, 0.2, 0.4, 0.7]);
+    this.#isSuiteSlow = this.#odds(0.4);
   }
 
   task() {
@@ -108,7 +111,14 @@ export class RandomTask {
     if (stage === 'triage') return this.#triage();
     if (stage === 'arbiter')
       return ruled(this.#pick(['approve', 'approve', 'conditions', 'rewrite_test', 'subtask', 'ask_human']));
-    return (this.#odds(this.#adversity) && this.#cause(stage, state, n)) || PASSING[stage](state, n);
+    const cause = this.#odds(this.#adversity) && this.#cause(stage, state, n);
+    return cause || (this.#isSuiteSlow && this.#onSlowSuite(stage, state)) || PASSING[stage](state, n);
+  }
+
+  #onSlowSuite(stage, { kind, done, isBaselineRunning }) {
+    if (stage === 'verify') return kind !== 'review' && provisional();
+    const leavesRunning = ['fix', 'feature'].includes(kind) && !done.reproduce && !isBaselineRunning;
+    return stage === 'prepare' && passed(leavesRunning ? 'running' : 'slow');
   }
 
   #triage() {
@@ -160,6 +170,7 @@ export class RandomTask {
       document: () => this.#pick([passed({ status: 'blocked', reason: 'No figures.' }), broken('patch'), null, null]),
       guard: () => (this.#odds(0.4) ? broken('patch') : state.parentKind === 'document' && readBack(false)),
       verify: () => (this.#odds(0.2) ? weak() : this.#failure()),
+      suite: () => this.#failure(),
       quality: () => (this.#odds(0.5) ? found('high', { basis: 'tool' }) : gate()),
       reviewer: gate,
       tester: () =>

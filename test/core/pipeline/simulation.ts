@@ -68,6 +68,7 @@ export function verified(details = {}) {
   return passed({ proof, command: 'npm test', extent: 'all', passed: 1, incomplete: null, ...lists, ...details });
 }
 
+export const provisional = () => verified({ extent: 'provisional' });
 export const measured = (details = {}) =>
   passed({ status: 'measured', tree: 'red', measurement: MEASUREMENT, ...details });
 export const otherKind = (kind) => passed({ status: 'other-kind', kind, reason: 'A run showed it.' });
@@ -96,6 +97,7 @@ export const PASSING = {
   document: (_, n) => passed({ status: 'done', change: change(`draft-${n}`) }),
   guard: ({ kind, parentKind }) => (kind === 'document' || parentKind === 'document' ? readBack(true) : passed(null)),
   verify: () => verified(),
+  suite: () => verified(),
   quality: () => review(),
   reviewer: () => review(),
   tester: () => review(),

@@ -1,4 +1,5 @@
 import { allowedRulings } from '../../../src/core/pipeline/arbitration.ts';
+import { next } from '../../../src/core/pipeline/next.ts';
 import { passed } from '../../../src/core/task/outcome.ts';
 import {
   broken,
@@ -7,11 +8,15 @@ import {
   extended,
   found,
   measured,
+  OVERRUN,
+  obstructed,
   otherKind,
   pinsAt,
+  provisional,
   ruled,
   run,
   stages,
+  times,
   triaged,
   weak,
 } from './simulation.ts';
@@ -175,5 +180,41 @@ describe("the repair of a bot's update", () => {
     const { trail, state } = repair(outcome);
     expect([trail, state.status]).toEqual([expect.stringMatching(/reproduce$/), 'failed']);
     expect(state.stop.failure.summary).toContain(words);
+  });
+});
+
+describe('a slow suite', () => {
+  const verify = times(5, provisional);
+
+  test("runs whole once, after a gate's objection and the tester's tests", () => {
+    const task = run({ verify, reviewer: found('high'), tester: [extended('try-1+'), extended('try-2+')] });
+    expect(task.given('verify')).toHaveLength(4);
+    expect(task.given('suite').map(({ candidate }) => candidate.change.tree)).toEqual(['try-2+']);
+    expect([task.ending, task.checks.tester]).toEqual(['succeeded', 'success']);
+  });
+
+  test('sends a late failure back to the coder', () => {
+    const task = run({ verify, suite: broken('assertion', { frozenPassed: true }) });
+    expect(task.trail).toMatch(/security suite locate debug reflect code .* suite commit deliver$/);
+    expect(task.state.attempts[0].candidate.verdicts.verify.status).toBe('failed');
+  });
+
+  test("costs no attempt if only the tester's tests break it", () => {
+    const task = run({ verify, tester: extended('try-1+'), suite: broken('assertion') });
+    expect(task.trail).toMatch(/security suite verify reviewer security suite commit deliver$/);
+    expect([task.state.commit.tree, task.state.attempts]).toEqual(['try-1', []]);
+  });
+
+  test('runs before a change is published as it is, and a failure is then reported', () => {
+    const task = run({ verify, reviewer: OVERRUN });
+    expect(task.checks.tester).toBe('action_required');
+    task.send({ type: 'publish' }).run({ suite: broken('assertion') });
+    expect([task.trail, task.checks.tester]).toEqual(['suite commit deliver', 'failure']);
+  });
+
+  test('is left running on the base commit, and can still call for a recipe', () => {
+    const task = run({ prepare: [passed('running'), obstructed()] });
+    expect(task.given('prepare').map(next)).toEqual([['prepare'], ['prepare', 'reproduce'], ['prepare']]);
+    expect(task.trail).toContain('prepare prepare setup prepare reproduce');
   });
 });

@@ -64,7 +64,16 @@ export function useRunner() {
     usual.commit(shell.files);
   });
 
-  return async ({ settings, variables, daily, coder, mcp = [], repository = usual, ...fields } = {}) => {
+  return async ({
+    settings,
+    variables,
+    daily,
+    coder,
+    mcp = [],
+    repository = usual,
+    steps = shell.reproduce,
+    ...fields
+  } = {}) => {
     const { store } = opened;
     const { model, models } = startScript(variables);
     const log = pino({ level: 'silent' });
@@ -95,7 +104,7 @@ export function useRunner() {
 
     return {
       id: task.id,
-      model: model.on('reproduce', shell.reproduce),
+      model: model.on('reproduce', steps),
       store,
       host,
       run,

@@ -21,6 +21,7 @@ const GREEN_BASELINE: Baseline = {
   incomplete: null,
   output: '',
   rewrites: [],
+  seconds: 0,
 };
 
 /** Every test that is written counts as red, and every change as green. */
@@ -39,7 +40,11 @@ export const preparedStages: Partial<Stages> = {
 /** A task that adds a commit to a pull request runs the real stage, since stories check what its prompts hold. */
 function prepared<S extends Stage>(stage: StageDefinition<S>, run: StageDefinition<S>['run']): StageDefinition<S> {
   const addsCommit = ({ state }: StageContext): boolean => state.kind === 'revise' || state.kind === 'update';
-  return { ...stage, run: (context) => (addsCommit(context) ? stage.run(context) : run(context)) };
+  return {
+    ...stage,
+    headStart: undefined,
+    run: (context) => (addsCommit(context) ? stage.run(context) : run(context)),
+  };
 }
 
 async function prepare({ checkouts }: StageContext): Promise<Outcome<null>> {

@@ -200,14 +200,19 @@ function moreTests(total: number): Html | false {
   return total > MAX_TESTS && html`<p class="hint">and ${total - MAX_TESTS} more</p>`;
 }
 
-function suiteSummary({ extent, passed, command, incomplete }: Evidence): Html {
+function suiteSummary({ extent, leftOut, passed, command, incomplete }: Evidence): Html {
   const run = html`<code>${exactLine(command ?? '')}</code>`;
   if (incomplete) return html`${count(passed, 'test')} passed, but the results of ${run} are incomplete:`;
   switch (extent) {
     case 'all':
+      if (leftOut) {
+        return html`${run}: ${passed.toLocaleString('en')} passing, none broken by the change. Not tested, since they do not depend on it: ${exactLine(leftOut.join(', '))}.`;
+      }
       return html`Whole suite (${run}): ${passed.toLocaleString('en')} passing, none broken by the change.`;
     case 'affected':
       return html`The whole suite is too slow to run here. ${count(passed, 'affected test')} passed.`;
+    case 'provisional':
+      return html`${count(passed, 'affected test')} passed. The rest has yet to run.`;
     case 'exit-code':
       return html`${run} exits with 0.`;
     case 'none':

@@ -1,0 +1,77 @@
+import { calculator, FIXED_SUM, NEW_TEST, NEW_TEST_TEXT, nodeTests, SUM } from '../../support/fixtures/calculator.ts';
+import { longTest } from '../../support/long.ts';
+import { useBench } from '../bench.ts';
+
+const begin = useBench();
+/** Every suite is slow by this setting. */
+const settings = { limits: { slow_suite_seconds: 0.001, mutation_seconds: 0 } };
+const passing = (name) => nodeTests('', { [name]: 'assert.ok(true)' });
+
+longTest('a test that only the whole suite shows to be broken is among the first to run from then on', async () => {
+  const files = {
+    'src/half.js': "import { sum } from './sum.js';\nexport const half = (n) => sum([0, n / 2]);\n",
+    'test/half.test.js': nodeTests("import { half } from '../src/half.js';", { halves: 'assert.equal(half(4), 2)' }),
+    'test/far.test.js': nodeTests("const { sum } = await import(['..', 'src', 'sum.js'].join('/'));", {
+      'keeps fractions': 'assert.equal(sum([0, 0.5]), 0.5)',
+    }),
+    'test/rest.test.js': nodeTests('', { a: '', b: '', c: '', 'always fails': 'assert.fail()' }),
+  };
+  const task = await begin({ kind: 'revise', files, settings, head: { [NEW_TEST]: NEW_TEST_TEXT } });
+  const verify = async (source) => (await task.propose({ [SUM]: source })).run('verify');
+  const whole = ({ output }) => {
+    task.state.candidate.provisional = output;
+    return task.run('suite');
+  };
+  const rounding = FIXED_SUM.replace('return acc', 'return Math.round(acc)');
+
+  const first = await verify(rounding);
+  expect(first.output).toMatchObject({
+    extent: 'provisional',
+    command: `node --test ${NEW_TEST} test/half.test.js test/sum.test.js`,
+  });
+  expect((await whole(first)).failure.tests).toEqual(['keeps fractions']);
+  expect((await verify(rounding)).failure.tests).toEqual(['keeps fractions']);
+  expect((await whole(await verify(FIXED_SUM))).output).toMatchObject({
+    proof: { status: 'proven' },
+    rules: { length: 3 },
+    extent: 'all',
+    passed: 9,
+    failingOnBase: ['always fails'],
+  });
+});
+
+describe('in a monorepo', () => {
+  const workspace = (name, code = '') => ({
+    [`packages/${name}/package.json`]: JSON.stringify({ name: `@acme/${name}`, scripts: { test: 'node --test' } }),
+    [`packages/${name}/index.js`]: code,
+    [`packages/${name}/index.test.mjs`]: passing(`${name} works`),
+  });
+  const files = {
+    ...Object.fromEntries(
+      Object.keys(calculator.files).flatMap((path) => (/^(src|test)\//.test(path) ? [[path, null]] : [])),
+    ),
+    'package.json': JSON.stringify({ workspaces: ['packages/*'], scripts: { test: 'npm test --workspaces' } }),
+    'package-lock.json': null,
+    ...workspace('money'),
+    ...workspace('cart', "require('@acme/money');"),
+    ...workspace('shop', "require('../cart/index.js');"),
+    ...workspace('blog', '// It is about money.'),
+  };
+  const MONEY = { 'packages/money/index.js': '// Changed.\n' };
+  async function evidenceOf(edits, more = {}) {
+    const task = await begin({ kind: 'review', files: { ...files, ...more }, settings });
+    return (await (await task.propose(edits)).run('verify')).output;
+  }
+
+  test('only the workspaces that name a changed one, directly or not, are tested', async () => {
+    expect(await evidenceOf(MONEY)).toMatchObject({ passed: 3, removed: [], leftOut: ['packages/blog'] });
+  });
+
+  longTest.each([
+    ['a changed file is outside them', { ...MONEY, 'setup.js': '' }, {}],
+    ['an alias may lead to the change', MONEY, { 'jsconfig.json': '{ "paths": { "~m": ["packages/money"] } }' }],
+  ])('all are tested when %s', async (_, edits, more) => {
+    const { passed, leftOut } = await evidenceOf(edits, more);
+    expect([passed, leftOut]).toEqual([4, undefined]);
+  });
+});
