@@ -16,6 +16,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   proof: () => import('./proof/run.ts'),
   scale: () => import('./scale.ts'),
   small: () => import('./small/run.ts'),
+  suite: () => import('./suite.ts'),
   tokens: () => import('./tokens/run.ts'),
   trial: () => import('./trial.ts'),
 };

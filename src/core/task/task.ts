@@ -83,7 +83,7 @@ export interface Bill extends Spend {
 }
 
 export type Conclusion = 'success' | 'failure' | 'neutral' | 'skipped' | 'action_required' | 'cancelled';
-export type CheckRunName = Exclude<Check, 'guard' | 'verify'>;
+export type CheckRunName = Exclude<Check, 'guard' | 'verify' | 'suite'>;
 
 export interface ProgressStep {
   readonly stage: Stage;
