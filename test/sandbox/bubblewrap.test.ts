@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { chmod, mkdir, writeFile } from 'node:fs/promises';
+import { getPriority } from 'node:os';
 import path from 'node:path';
 import { brokenBubblewrap } from '../../src/sandbox/bubblewrap/remedies.ts';
 import { removeTree } from '../../src/sandbox/host-files.ts';
@@ -25,6 +26,11 @@ describe('a command in bubblewrap', () => {
     expect(stdout).toContain('HOME=/sandbox/home');
     expect(stdout).not.toContain('JEST_WORKER_ID');
     expect(stdout).not.toContain(`PATH=${process.env.PATH}\0`);
+  });
+
+  test('yields the CPU to Redgreen, also where each session has a share of its own', async () => {
+    const script = 'while grep -qs "nice 0" /proc/self/autogroup; do sleep 0.01; done; nice';
+    expect(Number((await sh(sandbox, script)).stdout)).toBe(Math.min(getPriority() + 5, 19));
   });
 
   test("sees neither the host's files nor the sandbox's own folder, by path or by link", async () => {

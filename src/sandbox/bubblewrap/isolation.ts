@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
-import { readdir, stat } from 'node:fs/promises';
+import { readdir, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
-import { assignments, freshEnvironment, launchArgv, withGatewayAt } from '../command.ts';
+import { assignments, freshEnvironment, launchArgv, STARTED_FD, withGatewayAt } from '../command.ts';
 import type { Egress } from '../egress/egress.ts';
 import { CHECKOUT, COPY_TIMEOUT_MS, HOME, type Isolation, PROVISIONS, VOLUME, type Volume } from '../isolation.ts';
 import type { Limits } from '../limits.ts';
@@ -17,6 +17,8 @@ import { OPERATOR_BIN, PROXY_SOCKET, volumeMount } from './mounts.ts';
 const SEARCH_PATH = [path.join(PROVISIONS, 'bin'), '/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'];
 const COPY_TARGET = '/copy';
 const INFO_FD = 4;
+/** On a full CPU a command gets a third of the share of Redgreen, which must answer webhooks, and is never starved. */
+const NICENESS = '5';
 const infoSchema = z.object({ 'child-pid': z.int().min(2) });
 
 /**
@@ -87,6 +89,7 @@ export function bubblewrapIsolation(setup: Setup, egress: Egress): Isolation {
     const env = { ...freshEnvironment(path.join(VOLUME, HOME), tools, searchPath), ...extras.env, ...command.env };
     const argv = [
       ...setup.wrapper,
+      ...['nice', '-n', NICENESS],
       ...(extras.wrapper ?? []),
       // Set the variables last, so that one such as LD_PRELOAD cannot reach a wrapper that still has privileges.
       ...['env', '-i', ...assignments(env)],
@@ -132,6 +135,7 @@ function launch(bwrap: string, options: readonly string[], argv: readonly string
     stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
   });
   const initPid = readInitPid(child.stdio?.[INFO_FD]);
+  child.stdio?.[STARTED_FD]?.once('data', () => initPid.then(lowerSessionPriority));
 
   // Kill the sandbox's process 1, because killing bubblewrap while it starts leaves that child alive.
   const kill = (): void => {
@@ -142,6 +146,14 @@ function launch(bwrap: string, options: readonly string[], argv: readonly string
     });
   };
   return { child, kill, countProcesses: () => initPid.then((pid) => (pid === null ? 0 : countThreads(pid))) };
+}
+
+/**
+ * Where Linux shares the CPU between sessions, a niceness counts only inside the sandbox's own. This fails harmlessly on
+ * other kernels, after a quick command, and for an ordinary user more than ten times a second.
+ */
+async function lowerSessionPriority(initPid: number | null): Promise<void> {
+  if (initPid !== null) await writeFile(`/proc/${initPid}/autogroup`, NICENESS).catch(() => {});
 }
 
 /** Reads the sandbox's own /proc. A `task` folder has a link for each thread, besides the two that every folder has. */
