@@ -43,12 +43,15 @@ export async function findUnguarded(
   const otherFiles = isQuick ? suite.files : await affectedTests(context, await checkouts.project(parts.tree));
   // A first run may have left out a test that fails on the base commit too.
   const known = isQuick ? suite.run : await withBaseline(context, suite.run);
-  const survives = async ({ path, content }: Variant): Promise<boolean> => {
-    if (!runs.isGreen(await runs.on(checkout, [{ path, content: content() }], maxSeconds))) return false;
-    if (runs.files.length === 0 || otherFiles?.every((file) => runs.files.includes(file))) return true;
-    const run = await checkout.runTests(otherFiles, maxSeconds);
+  const passes = (run: TestRun): boolean => {
     const { broken, unloaded } = compare(known, run);
     return run.exitCode !== null && !run.incomplete && broken.length + unloaded.length === 0;
+  };
+  const survives = async ({ path, content }: Variant): Promise<boolean> => {
+    const first = await runs.on(checkout, [{ path, content: content() }], maxSeconds);
+    if (!runs.isGreen(first)) return false;
+    const hasRunAll = runs.files.length === 0 || otherFiles?.every((file) => runs.files.includes(file));
+    return passes(hasRunAll ? first : await checkout.runTests(otherFiles, maxSeconds));
   };
 
   const variants = await variantsOf(mirror.trees, parts);

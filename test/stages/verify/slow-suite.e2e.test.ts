@@ -40,6 +40,24 @@ longTest('a test that only the whole suite shows to be broken is among the first
   });
 });
 
+longTest(
+  'a line that an old test needs is not listed as unneeded, if that test shares a file with the new one',
+  async () => {
+    const source =
+      '/** Adds up a list of numbers. */\nexport function sum(numbers) {\n  if (numbers.length === 0) return 0;\n  return numbers.reduce((a, b) => a + b);\n}\n';
+    const tests = `${calculator.files['test/sum.test.js']}test('first', () => assert.equal(sum([1]), 1));\n`;
+    const task = await begin({
+      kind: 'revise',
+      settings: { limits: { slow_suite_seconds: 0.001, mutation_seconds: 600 } },
+      files: { 'test/greet.test.js': nodeTests('', { a: '', b: '', c: '' }) },
+    });
+    const { output } = await (await task.propose({ [SUM]: source, 'test/sum.test.js': tests })).run('verify');
+
+    expect(output).toMatchObject({ extent: 'provisional', unguarded: [] });
+    expect(output.mutation.tried).toBeGreaterThan(0);
+  },
+);
+
 describe('in a monorepo', () => {
   const workspace = (name, code = '') => ({
     [`packages/${name}/package.json`]: JSON.stringify({ name: `@acme/${name}`, scripts: { test: 'node --test' } }),
