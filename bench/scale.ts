@@ -80,7 +80,8 @@ function fill(repo: Repo, dir: string, oneIn: number): number {
   const entries = repo.git
     .entries(git(dir, ['rev-parse', 'HEAD']), true)
     .filter(({ type }: { type: string }) => type === 'blob');
-  const kept = entries.filter((_: unknown, i: number) => i % oneIn === 0);
+  // The root's files always stay, since they decide the toolchain and the checks.
+  const kept = entries.filter((entry: { path: string }, i: number) => i % oneIn === 0 || !entry.path.includes('/'));
   const commit = { parents: [], message: 'Begin', author: { name: MAINTAINER } };
   const start = repo.git.writeCommit({ ...commit, tree: repo.git.writeTree(undefined, kept) });
   const files = { ...shell.files, '.github/agent.yml': CONFIG };
