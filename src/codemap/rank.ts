@@ -11,8 +11,9 @@ import { type Place, qualifiedName, type RankedFile, type Reason, type Signal } 
 
 /** In log-odds, as `npm run bench -- locate` fits them on half of its issues. */
 export const WEIGHTS: Readonly<Record<Signal, number>> = {
-  words: 2,
-  definition: 4,
+  words: 1.4,
+  definition: 2.9,
+  breadth: 2,
   title: 1.9,
   path: 2.5,
   name: 2.5,
@@ -23,11 +24,12 @@ export const WEIGHTS: Readonly<Record<Signal, number>> = {
   calls: 0.2,
   tests: 2.2,
   logic: 1.4,
+  project: -2.5,
   kind: 4.4,
 };
 const SIGNALS = Object.keys(WEIGHTS) as Signal[];
 /** These signals do not depend on the issue, so a file needs another signal to be listed. */
-const PRIORS: readonly Signal[] = ['logic', 'kind'];
+const PRIORS: readonly Signal[] = ['logic', 'project', 'kind'];
 
 const MAX_PLACES = 5;
 const PLACE_WEIGHTS = { words: 1, named: 0.5, quoted: 0.6, called: 0.2, line: 0.8 };

@@ -2,6 +2,7 @@
 export type Signal =
   | 'words'
   | 'definition'
+  | 'breadth'
   | 'title'
   | 'path'
   | 'name'
@@ -12,6 +13,7 @@ export type Signal =
   | 'calls'
   | 'tests'
   | 'logic'
+  | 'project'
   | 'kind';
 
 export interface Reason {

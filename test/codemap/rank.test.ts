@@ -46,6 +46,19 @@ test.each([
   expect([first.path, first.places[0].focus]).toEqual([`inner.${extension}`, 2]);
 });
 
+test("the project's name does not point at the file that is named after it", async () => {
+  const files = { 'lib/shop.js': 'wrong total', 'lib/sums.js': 'wrong total' };
+  const first = async (readme) => (await ranking({ ...files, 'README.md': readme }, 'Wrong sums in Shop'))[0];
+  expect(await first(`${'Shop '.repeat(20)}sums`)).toBe('lib/sums.js');
+  expect(await first(`${'Sums '.repeat(20)}shop`)).toBe('lib/shop.js');
+});
+
+test('a second matching definition counts for its file', async () => {
+  const files = { 'x.py': 'def a(): refund\ndef b(): other', 'y.py': 'def a(): refund\ndef b(): refund' };
+  const ranked = await rank(files, 'Refund fails');
+  expect(['x.py', 'y.py'].map((path) => signalsFor(ranked, path).includes('breadth'))).toEqual([false, true]);
+});
+
 test('a quoted message is found with its values filled in', async () => {
   const files = {
     'x.py': 'def a():\n    raise E("the cart of %s holds no items that ship" % name)\n',

@@ -3,7 +3,7 @@ import type { Issue } from '../issue.ts';
 import { best, Tally } from '../tally.ts';
 import { qualifiedName, type Signal } from '../types.ts';
 import { findMentions } from './mentions.ts';
-import { fileNames, namedDefinitions, pathWords, quotations } from './names.ts';
+import { fileNames, namedDefinitions, pathWords, projectNames, quotations } from './names.ts';
 import { type Measure, matchWords } from './words.ts';
 
 /** How many of the best matching tests the graph is followed from. */
@@ -44,6 +44,7 @@ export function gatherSignals(graph: CodeGraph, issue: Issue, candidates: readon
   const files = {
     words,
     definition,
+    breadth: relative(each(graph.files, ({ passages }) => secondLargest(passages.map(alike)))),
     path,
     title: relative(byBestPassage(graph.files, titled)).scale((value) => Math.min(value, 1) ** 2),
     symbol: byFile(weighted(named, rarity), 'add').scale(Math.log1p),
@@ -57,6 +58,7 @@ export function gatherSignals(graph: CodeGraph, issue: Issue, candidates: readon
       followImports(graph, tests),
     ),
     logic: each(graph.files, ({ summary }) => Math.log1p(summary.calls.length) / 7),
+    project: projectNames(graph),
     kind: each(candidates, () => 1),
   };
   const measure = (tally: Tally<Passage>): Measure => tally.of.bind(tally);
@@ -85,6 +87,11 @@ function byBestPassage(files: readonly MappedFile[], measure: Measure): Tally<Ma
     tally.add(file, measure(top), top.definition && qualifiedName(top.definition));
   }
   return tally;
+}
+
+/** One passage may match by chance. A file that is about the subject has a second. */
+function secondLargest(scores: readonly number[]): number {
+  return Float64Array.from(scores).sort().at(-2) ?? 0;
 }
 
 function weighted<Key>(tally: Tally<Key>, weight: (key: Key) => number): Tally<Key> {

@@ -22,6 +22,10 @@ const SURE_PHRASES = 4;
 /** This is subtracted from a quotation's score, because one shared phrase is mostly chance. */
 const CHANCE_DISCOUNT = 0.5;
 
+const README = /^readme(\.\w+)?$/i;
+/** In a short README, the commonest word may be there by chance. */
+const SURE_README_USES = 10;
+
 /** Scores each file by the issue's words in its path. A word that few paths have counts more. */
 export function pathWords(graph: CodeGraph, issue: Issue): Tally<MappedFile> {
   const held = graph.files.flatMap((file) => {
@@ -62,6 +66,21 @@ export function fileNames(graph: CodeGraph, issue: Issue, { rarity }: WordMatche
     const value = (prominence * rarity(graph.split(name)[0]) ** 2) / Math.sqrt(Math.max(sourcesNamed(name), 1));
     for (const file of files) tally.raise(file, value, file.module.at(-1));
   }
+  return tally;
+}
+
+/**
+ * Scores source files by how often the README uses their name, from 0 to 1. Nearly every issue says the project's name,
+ * and seldom means the file that is named after it.
+ */
+export function projectNames({ files, sources, split }: CodeGraph): Tally<MappedFile> {
+  const terms = files.find(({ path }) => README.test(path))?.summary.terms ?? [];
+  const uses = new Tally<number | undefined>();
+  for (let at = 0; at < terms.length; at += 3) uses.add(terms[at], terms[at + 2] as number);
+  const most = uses.keys().reduce((max: number, key) => Math.max(max, uses.of(key)), SURE_README_USES);
+
+  const tally = new Tally<MappedFile>();
+  for (const file of sources) tally.add(file, uses.of(split(file.module.at(-1) ?? '')[0]) / most);
   return tally;
 }
 
