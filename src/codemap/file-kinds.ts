@@ -13,9 +13,13 @@ const BULK_DATA = /\.([ct]sv|dat|fits|ipynb|[pm]o)$/i;
 const BUILD_OUTPUT = /^(dist|build|coverage)\/|\.d\.[cm]?ts$|\.pyi$/;
 /** A line that says this of its own file. A generator's template, or a remark on what the code generates, does not. */
 const GENERATED_NOTICE =
-  /^[^\w\n]*((this )?((file|code|module) )?(is |was |has been )?(an? )?(auto(matically)?[- ]?)?generated\b|[^\n'"`=]*(@generated|do not edit))/im;
+  /^\W*(this )?((file|code|module) )?(is |was |has been )?(an? )?(auto(matically)?[- ]?)?generated\b/i;
+const WARNING = /^\W*[^'"`=]*(@generated|do not edit)/i;
+/** A line that goes on with the sentence above it. */
+const CONTINUED_SENTENCE = /^\W*(an? )?(auto(matically)?[- ]?)?generated\b/;
 /** What a bundler or a compiler leaves in its output. */
-const BUNDLER_TRACE = /^\/\/# sourceMappingURL=\S+$|^[\s/*]{0,40}function __webpack_require__\(/m;
+const BUNDLER_TRACE =
+  /^\/\/# sourceMappingURL=\S+$|^[\s/*]{0,40}function __webpack_require__\(|Cannot find module '"\+\w\+"'"/m;
 /** A folder named `test` deeper in a package is often a library for testing, and so source. */
 const TEST_FOLDER =
   /(^|\/)(tests|specs?|__tests__|__mocks__|__snapshots__|testdata|fixtures|e2e|src\/test)\/|^(packages\/[^/]+\/)?test(ing)?\//;
@@ -44,7 +48,8 @@ export function readableText(bytes: Uint8Array): string | null {
 }
 
 export function saysItIsGenerated(text: string): boolean {
-  return GENERATED_NOTICE.test(text.slice(0, HEADER_LENGTH));
+  const lines = text.slice(0, HEADER_LENGTH).split('\n');
+  return lines.some((line) => WARNING.test(line) || (GENERATED_NOTICE.test(line) && !CONTINUED_SENTENCE.test(line)));
 }
 
 /** Whether code is a bundler's output, or minified and too short for `readableText` to tell. */
