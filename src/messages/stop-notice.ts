@@ -74,7 +74,7 @@ function cutWarning(diff: string, page: string | null): string | null {
 function workToKeep(state: State, { change, test }: Patches, room: number): string {
   const offer = state.frozen && test ? offerFailingTest(state.frozen, test, room) : '';
   const limit = Math.min(room - Buffer.byteLength(offer), MAX_DIFF_BYTES);
-  const isShown = change && state.status === 'failed' && hasPassedGuard(state) && limit >= MIN_DIFF_BYTES;
+  const isShown = change && state.status === 'failed' && isFreeOfSecrets(state) && limit >= MIN_DIFF_BYTES;
   return paragraphs(offer, isShown && folded('The last change', fenced(change, limit, 'diff')));
 }
 
@@ -83,8 +83,8 @@ function isRefusedForSecret(stop: Stop): boolean {
   return stop.cause === 'refused' && /secret/i.test(stop.failure.summary + stop.failure.detail);
 }
 
-/** What the guard refused may hold a secret, so it is not repeated in public. */
-function hasPassedGuard({ candidate, attempts }: State): boolean {
-  const latest = candidate ?? attempts.findLast((attempt) => attempt.candidate)?.candidate;
-  return latest?.verdicts.guard?.status === 'passed';
+/** The guard says so if it found a secret, or could not look. A change that it refused for another reason is shown. */
+function isFreeOfSecrets({ candidate, attempts }: State): boolean {
+  const verdict = (candidate ?? attempts.findLast((attempt) => attempt.candidate)?.candidate)?.verdicts.guard;
+  return verdict !== undefined && !/secret/i.test(verdict.summary + verdict.note);
 }

@@ -85,8 +85,10 @@ test('a long change gives way to the test, and the comment keeps its last lines'
   expect([notice.includes(test), notice.includes('The last change')]).toEqual([true, true]);
 });
 
-test('a change that the guard or push protection refused is not shown', () => {
+test('a change that the guard or push protection refused for a secret is not shown', () => {
   expect(noticeOf(GIVES_UP)).toContain('+changed');
-  expect(noticeOf({ guard: distinctFailures(3) })).not.toContain('+changed');
+  expect(noticeOf({ guard: distinctFailures(3) })).toContain('+changed');
+  const leak = broken('patch', { detail: 'a.js:1 adds what looks like a secret' });
+  expect(noticeOf({ guard: times(3, () => leak) })).not.toContain('+changed');
   expect(noticeOf({ deliver: broken('patch', { detail: 'Push cannot contain secrets' }) })).not.toContain('```diff');
 });

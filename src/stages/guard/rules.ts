@@ -65,7 +65,8 @@ function withinSizeLimits({ task, changes }: RuleInput): string[] {
   const { files, lines } = task.settings.limits;
   // Lockfiles do not count towards the line limit: one dependency adds thousands of lines, and nobody reads them.
   const changed = changes.reduce((sum, { path, added, removed }) => sum + (isLockfile(path) ? 0 : added + removed), 0);
-  if (changes.length > files) return [`The change touches ${changes.length} files, and the limit is ${files}.`];
+  if (changes.length > files)
+    return [`The change touches ${changes.length} files, and the limit is ${files}. It was not scanned for secrets.`];
   return changed > lines ? [`The change has ${changed} changed lines, and the limit is ${lines}.`] : [];
 }
 
