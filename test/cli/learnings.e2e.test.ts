@@ -4,13 +4,14 @@ import { Lessons } from '../../src/features/learning/lessons/queries.ts';
 import { openStore } from '../../src/store/open.ts';
 import { emptyPlace, SERVER_URL } from '../store/database.ts';
 import { shell } from '../support/fixtures/ecosystems.ts';
+import { longTest } from '../support/long.ts';
 import { submit, write } from '../support/model/steps.ts';
 import { productEnv, run } from '../support/shell.ts';
 import { copyBlankDatabase } from '../support/story/blank-database.ts';
 import { BUGGY_TOTAL, TOTAL } from '../support/story/quick.ts';
 import { startWorld } from '../support/story/start-world.ts';
 
-test('`fix` follows an imported rule, and learns from its second attempt', async () => {
+longTest('`fix` follows an imported rule, and learns from its second attempt', async () => {
   const { repo, model, app } = await startWorld({ repo: 'shell', serve: false });
   await copyBlankDatabase(path.join(app.env.AGENT_DATA_DIR, 'local', 'database'));
   const [dir, file] = [repo.clone(), path.join(app.cwd, 'lessons.json')];

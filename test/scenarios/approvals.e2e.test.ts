@@ -1,5 +1,6 @@
 import { shell } from '../support/fixtures/ecosystems.ts';
 import { account } from '../support/github/basics.ts';
+import { longTest } from '../support/long.ts';
 import { submit, write } from '../support/model/steps.ts';
 import { answerTo } from '../support/story/journeys.ts';
 import { MAINTAINER, OTHER_BOT, OUTSIDER } from '../support/story/people.ts';
@@ -104,17 +105,20 @@ test('who wrote and who edited the text that the model is shown', async () => {
   expect(found).toEqual(cases.map(([expected]) => expected));
 });
 
-test('a retry takes up a new base and `plan_approval: false`, but a plan that was asked for still waits', async () => {
-  const { repo, model, app } = await startQuickWorld({ config: 'plan_approval: true\n' });
-  solve(model);
-  const [labelled, planned] = [repo.askForFix(), repo.openIssue()];
-  await answerTo(planned, '/agent plan', app);
-  expect(labelled.botText).toContain('The plan waits for approval');
-  repo.record.setRef(account(MAINTAINER), 'refs/heads/release', repo.record.tip('main'));
-  repo.push('main', { '.github/agent.yml': `${shell.files['.github/agent.yml']}base: release\n` }, 'Change settings');
+longTest(
+  'a retry takes up a new base and `plan_approval: false`, but a plan that was asked for still waits',
+  async () => {
+    const { repo, model, app } = await startQuickWorld({ config: 'plan_approval: true\n' });
+    solve(model);
+    const [labelled, planned] = [repo.askForFix(), repo.openIssue()];
+    await answerTo(planned, '/agent plan', app);
+    expect(labelled.botText).toContain('The plan waits for approval');
+    repo.record.setRef(account(MAINTAINER), 'refs/heads/release', repo.record.tip('main'));
+    repo.push('main', { '.github/agent.yml': `${shell.files['.github/agent.yml']}base: release\n` }, 'Change settings');
 
-  labelled.comment('/agent retry');
+    labelled.comment('/agent retry');
 
-  expect(await answerTo(planned, '/agent retry', app)).toContain('The plan waits for approval');
-  expect([labelled.pull?.base, planned.pull]).toEqual(['release', undefined]);
-});
+    expect(await answerTo(planned, '/agent retry', app)).toContain('The plan waits for approval');
+    expect([labelled.pull?.base, planned.pull]).toEqual(['release', undefined]);
+  },
+);

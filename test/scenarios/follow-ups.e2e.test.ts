@@ -47,7 +47,7 @@ longTest('publishing a failed follow-up turns the pull request into a draft', as
   expect([pull.commits.length, pull.isDraft, pull.conclusions.tester]).toEqual([2, true, 'failure']);
 });
 
-test('a question that could not be answered says to ask again, not to retry', async () => {
+longTest('a question that could not be answered says to ask again, not to retry', async () => {
   const { repo, model, app } = await startPreparedWorld();
   model.on('answer', say('No idea.'));
 
@@ -101,7 +101,7 @@ longTest(
   },
 );
 
-test('a branch that is deleted mid-run is not made again', async () => {
+longTest('a branch that is deleted mid-run is not made again', async () => {
   const { github, repo, model, app } = await startPreparedWorld();
   const pull = await fixedIssue(github, model, app);
   const deleteUnheard = () =>

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { sql } from 'kysely';
 import { nextId } from '../support/github/basics.ts';
 import { deleteRepository, selectRepositories, uninstall } from '../support/github/installations.ts';
+import { longTest } from '../support/long.ts';
 import {
   askBack,
   inDatabase,
@@ -15,7 +16,7 @@ import {
 
 const isMirrored = (app, { record }) => existsSync(join(app.env.AGENT_DATA_DIR, 'mirrors', `${record.id}.git`));
 
-test('installing on 1,000 repositories clones nothing, calls nothing and notifies nobody', async () => {
+longTest('installing on 1,000 repositories clones nothing, calls nothing and notifies nobody', async () => {
   const { github, repo, app } = await startPreparedWorld();
   await app.settled();
   const calls = github.requests.length;

@@ -42,7 +42,7 @@ test('a linter that crashes on the change has not passed it', async () => {
   expect(objections(model)).toContain('Out of memory');
 });
 
-test.each([
+longTest.each([
   ['no tool', QUALITY, 'No build, linter or type checker was found'],
   ['a tool that never works', `${QUALITY}lint: no-such-linter\n`, 'with or without the change'],
 ])('with %s the stage is skipped, and says why', async (_, config, reason) => {

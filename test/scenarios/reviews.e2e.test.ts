@@ -100,7 +100,7 @@ test("an approval, a bare reply and an outsider's review start nothing; a refusa
   expect(pull.commits).toHaveLength(1);
 });
 
-test('a draft that becomes proven is marked ready', async () => {
+longTest('a draft that becomes proven is marked ready', async () => {
   const { repo, model, app } = await startQuickWorld();
   model
     .on('code', shell.fix)

@@ -1,5 +1,6 @@
 import { shell } from '../support/fixtures/ecosystems.ts';
 import { account } from '../support/github/basics.ts';
+import { longTest } from '../support/long.ts';
 import { bash, meanwhile, submit } from '../support/model/steps.ts';
 import { answerTo } from '../support/story/journeys.ts';
 import { MAINTAINER } from '../support/story/people.ts';
@@ -8,7 +9,7 @@ import { solve, startQuickWorld } from '../support/story/quick.ts';
 
 const WORKFLOW = '.github/workflows/ci.yml';
 
-test('signing is required and the change has an executable and a symlink: modes kept, and signed', async () => {
+longTest('signing is required and the change has an executable and a symlink: modes kept, and signed', async () => {
   const { repo, model, app } = await startQuickWorld({ files: { 'src/old.sh': '# Unused.\n' } });
   repo.record.rules = [{ type: 'required_signatures', branch: 'main' }];
   const tidy = bash('echo true > src/run.sh && chmod +x src/run.sh && ln -s total.sh src/sum.sh && rm src/old.sh');

@@ -1,5 +1,6 @@
 import { settingsSchema } from '../../src/core/task/settings.ts';
 import { CheckoutFactory } from '../../src/workspace/checkout-factory.ts';
+import { runsLongTests } from '../support/long.ts';
 import { neverAborted, sh, useSandbox } from '../support/sandbox.ts';
 import { Repository } from './repository.ts';
 
@@ -12,7 +13,16 @@ test.each([
     ['ms@2.1.3', 'isarray@2.0.5'],
     `node -e "require('ms'); require('isarray')"`,
   ],
-  ['pip', { 'requirements.txt': '', 'a.py': '' }, ['iniconfig', 'six'], '.venv/bin/python -c "import iniconfig, six"'],
+  ...(runsLongTests
+    ? [
+        [
+          'pip',
+          { 'requirements.txt': '', 'a.py': '' },
+          ['iniconfig', 'six'],
+          '.venv/bin/python -c "import iniconfig, six"',
+        ],
+      ]
+    : []),
 ])(
   'packages that %s adds one after another work in the checkout of the model',
   async (repositoryId, files, packages, check) => {

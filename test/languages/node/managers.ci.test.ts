@@ -59,28 +59,32 @@ test.each([
   180_000,
 );
 
-test('pnpm that only `devEngines` declares is used and kept, and mocha tells what `.only` leaves out', async () => {
-  const declaring = (version: string) =>
-    manifest({
-      devEngines: { packageManager: { name: 'pnpm', version, onFail: 'download' } },
-      devDependencies: { mocha: '11.7.5' },
-      scripts: { pretest: 'npm run build', build: 'true; true', test: 'mocha' },
-    });
-  const files = {
-    ...declaring('11.29.1'),
-    '.mocharc.json': '{"watch": true}',
-    'test/a.js': "it.only('chosen', () => {}); it('other', () => {});",
-  };
-  const { sandbox, project, write } = await checkOut(sandboxes, files, { format: 'pnpm --version | grep ^11' });
-  expect(await project.install(sandbox, { scripts: true })).toEqual({ ok: true });
-  expect((await project.runTests(sandbox)).tests).toMatchObject([
-    { name: 'chosen', status: 'passed' },
-    { name: 'other', status: 'skipped' },
-  ]);
+longTest(
+  'pnpm that only `devEngines` declares is used and kept, and mocha tells what `.only` leaves out',
+  async () => {
+    const declaring = (version: string) =>
+      manifest({
+        devEngines: { packageManager: { name: 'pnpm', version, onFail: 'download' } },
+        devDependencies: { mocha: '11.7.5' },
+        scripts: { pretest: 'npm run build', build: 'true; true', test: 'mocha' },
+      });
+    const files = {
+      ...declaring('11.29.1'),
+      '.mocharc.json': '{"watch": true}',
+      'test/a.js': "it.only('chosen', () => {}); it('other', () => {});",
+    };
+    const { sandbox, project, write } = await checkOut(sandboxes, files, { format: 'pnpm --version | grep ^11' });
+    expect(await project.install(sandbox, { scripts: true })).toEqual({ ok: true });
+    expect((await project.runTests(sandbox)).tests).toMatchObject([
+      { name: 'chosen', status: 'passed' },
+      { name: 'other', status: 'skipped' },
+    ]);
 
-  await write(declaring('12.31.0'));
-  expect(await project.format?.(sandbox)).toEqual({ ok: true });
-}, 180_000);
+    await write(declaring('12.31.0'));
+    expect(await project.format?.(sandbox)).toEqual({ ok: true });
+  },
+  180_000,
+);
 
 longTest.each([
   ['npm@11.0.0', 'package-lock.json', '{"lockfileVersion": 1}'],

@@ -1,3 +1,4 @@
+import { runsLongTests } from '../../support/long.ts';
 import { sh, useSandbox } from '../../support/sandbox.ts';
 import { checkOut, projectOf } from '../repository.ts';
 import { UNBUILT, useMirror } from './mirror.ts';
@@ -18,7 +19,7 @@ beforeAll(async () => {
   await checkout.project.install(checkout.sandbox, { scripts: false });
 }, SLOW);
 
-test.each(Object.entries(LOCKFILES))(
+test.each(Object.entries(LOCKFILES).filter(([name]) => runsLongTests || name === 'uv.lock'))(
   'a package joins %s without the address of the mirror, and none is built',
   async (path, lockfile) => {
     const files = { 'a.py': '', 'pyproject.toml': MANIFEST, [path]: lockfile };
