@@ -7,9 +7,7 @@ import type { Reference } from '../../core/task/reference.ts';
 import { routeOf } from '../../core/task/routes.ts';
 import type { Cancellation } from '../../core/task/stop.ts';
 import type { Progress, Task } from '../../core/task/task.ts';
-import { cutBytes, visible } from '../../lib/format.ts';
 import { likelyMessages } from '../../messages/commit-message.ts';
-import { asSeen } from '../../messages/visible-text.ts';
 import { Links } from '../../store/links.ts';
 import { GitError } from '../../workspace/git.ts';
 import type { Mirror, Remote } from '../../workspace/mirror.ts';
@@ -18,7 +16,6 @@ import { fetchAttachment } from './api/attachments.ts';
 import { withRetry } from './api/client.ts';
 import { AccessLost, gone, orNull, toOutcome } from './api/errors.ts';
 import { isRecent, TooEarly } from './api/lag.ts';
-import { Authorship } from './api/permissions.ts';
 import type { GitHubDeps } from './context.ts';
 import { brokenRules, preflight } from './preflight.ts';
 import { ensureSubtask } from './publish/comments.ts';
@@ -28,12 +25,9 @@ import { issueBranch, push } from './publish/push.ts';
 import { report } from './publish/report.ts';
 import { mustSign, type Rules, rulesFor } from './publish/rules.ts';
 import { readReference } from './references/read.ts';
+import { searchIssues } from './search-issues.ts';
 import { passOnMention } from './threads/pass-on.ts';
 import type { GitHubTask, Origin } from './threads/request.ts';
-
-const MAX_HITS = 6;
-const MAX_TERMS = 8;
-const EXCERPT_BYTES = 600;
 
 interface CurrentPull {
   readonly number: number;
@@ -279,27 +273,4 @@ async function currentName({ api, ref }: Repository, branch: string): Promise<st
 function withoutBase(name: string): Outcome<never> {
   const remedy = 'Push it or restore it, or name another with `/agent fix --base <branch>`.';
   return failed({ type: 'environment', summary: `There is no branch \`${name}\` to build on. ${remedy}` });
-}
-
-/**
- * Only plain words are sent, so that no qualifier can widen the search. The task's own issue is left out, since the
- * task uses its text as it was at the request.
- */
-async function searchIssues(repository: Repository, query: string, ownIssue: number | null): Promise<IssueHit[]> {
-  const { api, ref } = repository;
-  const terms = (query.match(/[\p{L}\p{N}_]+/gu) ?? []).slice(0, MAX_TERMS).map((word) => `"${word}"`);
-  if (terms.length === 0) return [];
-  const { data } = await api.search.issuesAndPullRequests({
-    q: `repo:${ref.owner}/${ref.repo} is:issue ${terms.join(' ')}`,
-    per_page: MAX_HITS,
-  });
-  const authorship = new Authorship(repository);
-  const hits: IssueHit[] = [];
-  for (const issue of data.items.filter(({ number }) => number !== ownIssue)) {
-    const { number, title, state, body, user } = issue;
-    const excerpt = cutBytes(asSeen(body), EXCERPT_BYTES);
-    const fromOutsider = (await orNull(authorship.hasOutsider(number, [user]), 404)) ?? true;
-    hits.push({ number, state, title: visible(title).trim(), excerpt, fromOutsider });
-  }
-  return hits;
 }
