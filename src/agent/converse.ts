@@ -22,10 +22,11 @@ export interface Conversation<T> extends ToolboxOptions<T> {
   readonly model: Model;
   readonly instructions: string;
   /**
-   * With `common` tools, `instructions` holds only what all those conversations are told. This one's own instructions
-   * end the first message, so that everything before them can be read from the provider's cache.
+   * With `common` tools, `instructions` holds only what all those conversations are told. What some of them are told
+   * follows the shared sections, and this one's own instructions end the first message. So everything before those can
+   * be read from the provider's cache.
    */
-  readonly ownInstructions?: string | undefined;
+  readonly laterInstructions?: { readonly shared: string; readonly own: string } | undefined;
   /** These come after the instructions. */
   readonly rules?: readonly Section[];
   /** Sections are truncated to fit the window, and truncated again if the window turns out to be smaller. */
@@ -66,20 +67,21 @@ export async function converse<T>(conversation: Conversation<T>): Promise<Conver
 }
 
 function openingMessages<T>(conversation: Conversation<T>, toolbox: Toolbox<T>, tokens: number): Message[] {
-  const { model, instructions, ownInstructions, rules = [], task } = conversation;
+  const { model, instructions, laterInstructions: later, rules = [], task } = conversation;
   const text = [instructions, render(model, rules, tokens * RULES_SHARE_OF_OPENING)].filter(Boolean).join('\n\n');
   const system: Message = { role: 'system', text };
   const taskTokens = tokens - estimateTokens([system]);
   if (typeof task === 'string') return [system, { role: 'user', text: task }];
-  if (ownInstructions === undefined) return [system, { role: 'user', text: render(model, task, taskTokens) }];
-
-  const ending = `<${INSTRUCTIONS_TAG}>\n${ownInstructions}\n\n${toolbox.usage()}\n</${INSTRUCTIONS_TAG}>`;
-  const sectionTokens = taskTokens - estimateTokens([{ role: 'user', text: ending }]);
+  if (!later) return [system, { role: 'user', text: render(model, task, taskTokens) }];
+  const ending = `<${INSTRUCTIONS_TAG}>\n${later.own}\n\n${toolbox.usage()}\n</${INSTRUCTIONS_TAG}>`;
+  const middle = later.shared && `\n\n<${INSTRUCTIONS_TAG}>\n${later.shared}\n</${INSTRUCTIONS_TAG}>`;
+  const sectionTokens = taskTokens - estimateTokens([{ role: 'user', text: middle + ending }]);
   const [shared, own] = [task.filter(({ isShared }) => isShared), task.filter(({ isShared }) => !isShared)];
   const [start, sections] = [render(model, shared), render(model, [...shared, ...own], sectionTokens)];
   // Shared sections that had to be cut are unlike those of any other conversation.
-  const sharedLength = sections.startsWith(start) ? start.length : 0;
-  return [system, { role: 'user', text: `${sections}\n\n${ending}`, sharedLength }];
+  if (!sections.startsWith(start)) return [system, { role: 'user', text: `${sections}${middle}\n\n${ending}` }];
+  const opening = `${start}${middle}${sections.slice(start.length)}\n\n${ending}`;
+  return [system, { role: 'user', text: opening, sharedLength: start.length + middle.length }];
 }
 
 async function runTurn<T>(

@@ -70,8 +70,8 @@ export class Trees {
   }
 
   /** A unified diff for people and models, of everything or of the given paths. */
-  async diff(from: string, to: string, paths: readonly string[] = []): Promise<string> {
-    const diff = await this.#git.bytes([...DIFF, '-p', '-U10', from, to, '--', ...paths], CACHEABLE);
+  async diff(from: string, to: string, paths: readonly string[] = [], contextLines: number = 10): Promise<string> {
+    const diff = await this.#git.bytes([...DIFF, '-p', `-U${contextLines}`, from, to, '--', ...paths], CACHEABLE);
     return diff.toString().replaceAll(/^index \w+\.\.\w+( \d+)?\n/gm, '');
   }
 

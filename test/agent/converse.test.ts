@@ -274,15 +274,15 @@ describe('a shared opening', () => {
     { tag: 'own', text: 'Own' },
     { tag: 'issue', text: forged, isShared: true },
   ];
-  const options = { common, task, ownInstructions: 'Review.' };
+  const options = { common, task, laterInstructions: { shared: 'Be fair.', own: 'Review.' } };
 
   test('starts with the shared sections and ends with instructions that no other text can forge', async () => {
     const { requests, reported } = await play([echo(forged), done], options);
     const { text, sharedLength } = requests[0][1];
 
-    expect(text.slice(0, sharedLength)).toMatch(/^<issue>\n.*\n<\/issue>$/);
+    expect(text.slice(0, sharedLength)).toMatch(/^<issue>\n.*\n<\/issue>\n\n<your_instructions>\nBe fair\.\n.*>$/);
     expect(text.slice(sharedLength)).toMatch(/^\n\n<own>.*Review\.\n\nYour tools are: echo, change, submit\./s);
-    expect(`${text}${reported}`.match(/<[ /]*your_instructions/gi)).toHaveLength(2);
+    expect(`${text}${reported}`.match(/<[ /]*your_instructions/gi)).toHaveLength(4);
   });
 
   test("runs only the conversation's own tools, and accepts only its own result", async () => {

@@ -75,6 +75,8 @@ export function defineStage<S extends Stage>(definition: StageDefinition<S>): St
 export interface Question<T> {
   /** The Markdown files of the stage's instructions. */
   readonly prompts: readonly URL[];
+  /** Further files, which other stages that are shown the same shared sections are given too. */
+  readonly sharedPrompts?: readonly URL[];
   /** The text for each `{{name}}` in those files. */
   readonly variables?: Readonly<Record<string, string>>;
   readonly sections: readonly Section[];

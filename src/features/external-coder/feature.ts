@@ -75,7 +75,7 @@ async function taskText<T>(
   rejection: readonly Section[],
 ): Promise<string> {
   const parts = [
-    await instructionsFor(context, question.prompts),
+    await instructionsFor(context, question),
     await readFile(PROMPT, 'utf8'),
     JSON.stringify(z.toJSONSchema(question.result, { io: 'input' })),
     rejection.length > 0 ? await readFile(RETRY_PROMPT, 'utf8') : '',

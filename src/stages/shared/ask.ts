@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { type ConversationResult, converse } from '../../agent/converse.ts';
 import { render, type Section } from '../../agent/sections.ts';
@@ -11,6 +10,7 @@ import type { Ask, Question, StageContext } from '../../core/runner/stage.ts';
 import type { CommentReply } from '../../core/task/change.ts';
 import { type Errored, type Outcome, passed } from '../../core/task/outcome.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
+import { readPrompts } from './prompt-files.ts';
 import { readRules } from './repository-rules.ts';
 
 const TRUST_PROMPT = new URL('trust.md', import.meta.url);
@@ -32,11 +32,12 @@ export function ask<T>(context: StageContext, question: Question<T>): Promise<Ou
 
 /** Runs the conversation. The prompt starts with the parts that change least, so that prompt caches hit. */
 export async function askModel<T>(context: AskContext, question: Question<T>): Promise<Outcome<T>> {
-  const { prompts, variables, sections, tools, common, result, review, maxTurns } = question;
+  const { prompts, sharedPrompts = [], sections, tools, common, result, review, maxTurns } = question;
   const { model, signal, onStep } = context;
+  const read = (files: readonly URL[]): Promise<string> => readPrompts(files, question);
   const opening = {
-    instructions: await readPrompts([...(common ? [INSTRUCTIONS_LAST_PROMPT] : prompts), TRUST_PROMPT], variables),
-    ownInstructions: common && (await readPrompts(prompts, variables)),
+    instructions: await read([...(common ? [INSTRUCTIONS_LAST_PROMPT] : [...prompts, ...sharedPrompts]), TRUST_PROMPT]),
+    laterInstructions: common && { shared: await read(sharedPrompts), own: await read(prompts) },
     rules: await rulesOf(context),
     task: sections,
   };
@@ -46,21 +47,10 @@ export async function askModel<T>(context: AskContext, question: Question<T>): P
   );
 }
 
-/** Joins a stage's prompt files, the prompt on what may be trusted, and the repository's rules. */
-export async function instructionsFor(context: StageContext, prompts: readonly URL[]): Promise<string> {
-  return [await readPrompts([...prompts, TRUST_PROMPT]), render(context.model, await rulesOf(context))]
-    .join('\n\n')
-    .trim();
-}
-
-async function readPrompts(prompts: readonly URL[], variables: Question<unknown>['variables'] = {}): Promise<string> {
-  const texts = await Promise.all(prompts.map((url) => readFile(url, 'utf8')));
-  const text = texts.map((page) => page.trim()).join('\n\n');
-  return text.replaceAll(/\{\{(\w+)\}\}/g, (_, name: string) => {
-    const value = variables[name];
-    if (value === undefined) throw new Error(`A prompt uses the undefined variable ${name}.`);
-    return value;
-  });
+/** For an agent with tools of its own: a stage's prompt files, the prompt on what may be trusted, and the repository's rules. */
+export async function instructionsFor<T>(context: StageContext, question: Question<T>): Promise<string> {
+  const prompts = await readPrompts([...question.prompts, TRUST_PROMPT], { ...question, tools: [] });
+  return [prompts, render(context.model, await rulesOf(context))].join('\n\n').trim();
 }
 
 async function rulesOf(context: AskContext): Promise<Section[]> {

@@ -18,6 +18,8 @@ const SMALL_WINDOW = { tokens: 16_000, diffShare: 0.25 };
 /** Files beyond these limits are listed as unseen, and the check is not green. */
 const MAX_PARTS = 8;
 const MAX_FILES = 300;
+/** A test is judged by itself, and code by what surrounds it. */
+const CONTEXT_LINES = { test: 3, other: 7 };
 /** One NUL in a comment makes git treat code as binary, and show none of its lines. */
 const SHOWN_AS_BINARY = /\nBinary files [^\n]+(?<! \/dev\/null) differ\n$/;
 const NO_DIFF = 'No file differs from the base commit.';
@@ -25,7 +27,7 @@ const GATE_PROMPT = new URL('gate.md', import.meta.url);
 
 // The array has no maximum, since cutting it could drop the one finding that blocks.
 export const gateResultSchema = z.object({
-  summary: z.string().max(800).describe('One or two short sentences'),
+  summary: z.string().max(800).describe('One short sentence'),
   findings: z.array(findingSchema),
 });
 
@@ -47,7 +49,8 @@ export async function runGate(
   const [summaries, findings]: [string[], Finding[]] = [[], []];
   for (const [i, part] of parts.entries()) {
     const question: Question<GateResult> = {
-      prompts: [...prompts, GATE_PROMPT],
+      prompts,
+      sharedPrompts: [GATE_PROMPT],
       sections: [
         ...request(task),
         ...shared([testAuthorSays(state), { tag: 'author_says', text: `${change.title}\n${change.summary}` }]),
@@ -85,8 +88,10 @@ async function partsOf(context: StageContext, project: Project): Promise<{ parts
   const mustBeSeen = (path: string): boolean =>
     project.isSource(path) || project.isRunnableTest(path) || (isAboutDocument(state) && officeFormatOf(path) !== null);
   const diffs: { path: string; text: string }[] = [];
-  for (const path of paths.slice(0, MAX_FILES))
-    diffs.push({ path, text: numberLines(spellOutDiff(await trees.diff(base, tree, [path]))) });
+  for (const path of paths.slice(0, MAX_FILES)) {
+    const around = project.isTest(path) ? CONTEXT_LINES.test : CONTEXT_LINES.other;
+    diffs.push({ path, text: numberLines(spellOutDiff(await trees.diff(base, tree, [path], around))) });
+  }
   const parts = packDiffs(diffs, partSize(context.model, diffs));
   const unseen = new Set([
     ...diffs.filter(({ path, text }) => mustBeSeen(path) && SHOWN_AS_BINARY.test(text)).map(({ path }) => path),

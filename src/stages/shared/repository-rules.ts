@@ -18,7 +18,8 @@ export async function readRules({
   const files = await mirror.trees.files(pinsOf(state).trusted);
   const forStage = await readStageRules(files, stage);
   if (stage === 'reviewer' && state.policy.reviewMode === 'custom') return forStage;
-  const general = await Promise.all(GENERAL_FILES.map((path) => readText(files, path)));
+  // The general files say how to work on the code, and triage does no such work.
+  const general = await Promise.all((stage === 'triage' ? [] : GENERAL_FILES).map((path) => readText(files, path)));
   const byKind = sectionsFor(await readText(files, BY_KIND_FILE), state.kind);
   return [general.find(Boolean), byKind, forStage].filter(Boolean).join('\n\n');
 }

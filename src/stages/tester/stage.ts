@@ -154,7 +154,8 @@ function describe({ proof, command, extent, passed, added, incomplete }: Evidenc
         : `${command}: ${passed} pass, ${incomplete ? 'and the results are incomplete' : 'none broken'}.`;
   switch (proof.status) {
     case 'proven': {
-      if ('measurement' in proof) return `${run}\n\n${describeMeasured(proof.measurement)}`;
+      if ('measurement' in proof)
+        return `${run}\n\nThis measurement takes the place of new tests:\n${describeMeasured(proof.measurement)}`;
       const { tests, output } = proof.frozen;
       const failures = tests.length > 0 ? tests.map(describeRed) : [output];
       const others = added.filter((name) => !tests.some((test) => test.name === name));
@@ -162,8 +163,8 @@ function describe({ proof, command, extent, passed, added, incomplete }: Evidenc
       return [run, 'These pass with the change, and without it fail like this:', ...failures, ...passing].join('\n\n');
     }
     case 'unproven':
-      return `${run}\nThe change is unproven, and the pull request says so: ${proof.reason}`;
+      return `${run}\nThe change is unproven, which is no finding, since the pull request says so: ${proof.reason}`;
     case 'not-needed':
-      return `${run}\nThis kind of change needs no failing test. New tests: ${added.join('; ') || 'none'}`;
+      return `${run}\nThis kind of change needs no failing test, so the lack of one is no finding. New tests: ${added.join('; ') || 'none'}`;
   }
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Question, StageContext } from '../../core/runner/stage.ts';
 import { type Outcome, passed } from '../../core/task/outcome.ts';
 import { pinsOf } from '../../core/task/state.ts';
+import { findTests } from '../../languages/probes.ts';
 import { ask } from '../shared/ask.ts';
 import { EditWorkspace } from '../shared/edit-workspace.ts';
 import { type GateResult, gateResultSchema } from '../shared/gate.ts';
@@ -61,7 +62,9 @@ export async function askAndWriteTests(
 /** Shows the imports and the set-up that a new test file needs, which a diff leaves out. */
 async function startOf({ mirror }: StageContext, tree: string, path: string | undefined): Promise<string | null> {
   const bytes = path && (await (await mirror.trees.files(tree)).read(path));
-  return bytes ? [path, ...String(bytes).split('\n', HEADER_LINES)].join('\n') : null;
+  if (!bytes) return null;
+  const [firstTest] = await findTests(path, bytes);
+  return [path, ...String(bytes).split('\n', Math.min(HEADER_LINES, firstTest?.start ?? HEADER_LINES))].join('\n');
 }
 
 async function collect(
