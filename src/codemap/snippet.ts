@@ -3,8 +3,9 @@ import { createSplitter, wordsOf } from './terms.ts';
 import type { Place } from './types.ts';
 
 const MAX_LINE_LENGTH = 200;
-/** A place that is weaker than this is shown only in a file that is shown whole. */
+/** A weaker place is shown only in a file that is shown whole, or if it is the second and is short. */
 const MIN_STRENGTH = 0.6;
+const SHORT_SECOND = { strength: 0.45, lines: 30 };
 /** The share of the characters that one place may take while others follow, since the second is often the right one. */
 const MAX_SHARE = 0.6;
 /** A shorter snippet shows nothing useful. */
@@ -16,6 +17,11 @@ const CONSTANTS_SHARE = 0.15;
 /** A numbered line that gives a name a value at the top level of a file. */
 const CONSTANT = /^\d+: (?:[a-z]+ ){0,4}(?<name>[A-Za-z_$][\w$]+)(?::[^=]{1,80})? = (?!.*(?:=>|\bfunction\b))/;
 
+/** An import statement, with the lines in its brackets. */
+const IMPORT = /^\d+: (?:import |from \S+ import |use \w+::|#include )(?:.*[({]\n(?:\d+: \s.*\n)*\d+: [)}])?.*$/gm;
+/** A longer list of imports costs more than the turn that it may save. */
+const MAX_IMPORT_CHARACTERS = 400;
+
 /** Numbered lines within a number of characters: the whole file if it fits, and else its best places. */
 export function snippetOf(text: string, places: readonly Place[], issue: Issue, maxChars: number): string {
   const lines = text
@@ -24,7 +30,10 @@ export function snippetOf(text: string, places: readonly Place[], issue: Issue, 
     .map((line, row) => numbered(line, row + 1));
   if (sizeOf(lines) <= maxChars) return lines.join('\n');
 
-  const strong = places.filter(({ strength }) => strength >= MIN_STRENGTH);
+  const strong = places.filter(
+    ({ strength, from, to }, rank) =>
+      strength >= MIN_STRENGTH || (rank === 1 && strength >= SHORT_SECOND.strength && to - from < SHORT_SECOND.lines),
+  );
   const shown = new Set<number>();
   let remainingChars = maxChars;
   for (const [rank, place] of strong.entries()) {
@@ -35,9 +44,17 @@ export function snippetOf(text: string, places: readonly Place[], issue: Issue, 
       shown.add(row);
     }
   }
-  for (const row of constantRows(lines, shown, maxChars * CONSTANTS_SHARE)) shown.add(row);
+  if (shown.size === 0) return '';
+  const imports = importRows(lines, Math.min(remainingChars, MAX_IMPORT_CHARACTERS));
+  for (const row of [...constantRows(lines, shown, maxChars * CONSTANTS_SHARE), ...imports]) shown.add(row);
   const rows = [...shown].sort((a, b) => a - b);
   return rows.map((row, index) => (index > 0 && !shown.has(row - 1) ? `…\n${lines[row]}` : lines[row])).join('\n');
+}
+
+/** All of the imports or none, since a part would pass for the whole. */
+function importRows(lines: readonly string[], maxChars: number): number[] {
+  const imports = (lines.join('\n').match(IMPORT) ?? []).flatMap((statement) => statement.split('\n'));
+  return sizeOf(imports) <= maxChars ? imports.map((line) => Number.parseInt(line, 10) - 1) : [];
 }
 
 /** The first line of each constant that the shown rows name, as far as they fit. */
@@ -49,6 +66,10 @@ function constantRows(lines: readonly string[], shown: ReadonlySet<number>, maxC
     remainingChars -= sizeOf([line]);
     return remainingChars >= 0 ? row : [];
   });
+}
+
+export function withoutNumbers(snippet: string): string {
+  return snippet.replaceAll(/^\d+: /gm, '');
 }
 
 export function numbered(line: string, number: number): string {

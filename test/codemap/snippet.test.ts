@@ -46,3 +46,17 @@ test('the constants that a place uses are shown with it', () => {
   const text = [...top, ...lines].join('\n');
   expect(snippetOf(text, [place(4, 4)], issue, 800)).toBe('1: export const LIMIT: number = 3;\n…\n4: pass(LIMIT)');
 });
+
+test('a short list of imports is shown whole, and a long one not at all', () => {
+  const shown = (imports) => {
+    const text = ['package a', 'import (', ...imports, ')', ...lines].join('\n');
+    return numbers(snippetOf(text, [place(200, 200)], issue, 2000)).filter(Number.isInteger);
+  };
+  expect(shown(['\t"fmt"'])).toEqual([2, 3, 4, 200]);
+  expect(shown(Array(40).fill('\t"fmt"'))).toEqual([200]);
+});
+
+test('the second place is shown though it is weaker, if it is short', () => {
+  const shown = (to) => snippetOf(lines.join('\n'), [place(5, 5), place(20, to, { strength: 0.5 })], issue, 2000);
+  expect([shown(20), shown(90)]).toEqual(['5: pass()\n…\n20: pass()', '5: pass()']);
+});

@@ -1,4 +1,5 @@
 import { charBudget, type Section } from '../../agent/sections.ts';
+import { kindOf } from '../../codemap/file-kinds.ts';
 import { readIssue } from '../../codemap/issue.ts';
 import { snippetOf } from '../../codemap/snippet.ts';
 import { defineStage, type StageContext } from '../../core/runner/stage.ts';
@@ -9,13 +10,13 @@ import { routeOf } from '../../core/task/routes.ts';
 import { lastAttempt, type State, startingTree } from '../../core/task/state.ts';
 import { describeMeasurement } from '../../messages/measurements/index.ts';
 
-const MAX_FILES = 8;
+const MAX_FILES = 6;
 const MAX_FILES_WITH_SNIPPETS = 3;
 /** Both minimums are fractions of the best file's score. */
 const MIN_SCORE_TO_LIST = 0.01;
-const MIN_SCORE_FOR_SNIPPET = 0.05;
-/** About 2,000 tokens, even in a large window, since every turn of two conversations resends the snippets. */
-const SNIPPET_CHARACTERS = 7_000;
+const MIN_SCORE_FOR_SNIPPET = 0.1;
+/** About 1,700 tokens, even in a large window, since every turn of two conversations resends the snippets. */
+const SNIPPET_CHARACTERS = 6_000;
 const SNIPPET_SHARE = 0.08;
 const MAX_DEFINITIONS_PER_FILE = 3;
 
@@ -39,8 +40,9 @@ async function run(context: StageContext): Promise<Outcome<LocatedFile[]>> {
   const ranked = await map.rank({ ...text, limit: MAX_FILES, kind });
 
   const best = ranked[0]?.score ?? 0;
+  // A test is seldom the cause, and the `reproduce` stage shows the nearest ones itself.
   const snippetFiles = ranked
-    .filter(({ score }) => score >= best * MIN_SCORE_FOR_SNIPPET)
+    .filter(({ path, score }, rank) => rank === 0 || (score >= best * MIN_SCORE_FOR_SNIPPET && kindOf(path) !== 'test'))
     .slice(0, MAX_FILES_WITH_SNIPPETS);
   const [texts, issue] = [await map.texts(snippetFiles.map(({ path }) => path)), readIssue(text)];
   // The likelier a file, the more space it gets, though less than in proportion.
@@ -56,7 +58,7 @@ async function run(context: StageContext): Promise<Outcome<LocatedFile[]>> {
         : '',
       definitions: places
         .flatMap(({ symbol, from, to }) => (symbol ? { name: symbol, from, to } : []))
-        .slice(0, MAX_DEFINITIONS_PER_FILE),
+        .slice(0, texts.has(path) ? MAX_DEFINITIONS_PER_FILE : 1),
     })),
   );
 }

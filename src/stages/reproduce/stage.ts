@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { charBudget, shared } from '../../agent/sections.ts';
 import { readIssue } from '../../codemap/issue.ts';
-import { snippetOf } from '../../codemap/snippet.ts';
+import { snippetOf, withoutNumbers } from '../../codemap/snippet.ts';
 import { defineStage, type StageContext } from '../../core/runner/stage.ts';
 import type { Failure } from '../../core/task/evidence.ts';
 import { failed, type Outcome, passed, type Reproduction } from '../../core/task/outcome.ts';
@@ -31,7 +31,7 @@ import { listNames } from '../verify/problems.ts';
 const MAX_GREEN_SUBMISSIONS = 2;
 const MAX_REJECTED_SUBMISSIONS = 4;
 const NO_TEST = 'No test file was changed. Name a new one as this repository names its tests, and list it in `files`.';
-const MAX_TESTS = 5;
+const MAX_TESTS = 3;
 const MAX_LOCATED_FILES = 3;
 const EXAMPLE_CHARACTERS = 3_000;
 const EXAMPLE_SHARE = 0.08;
@@ -216,5 +216,6 @@ export async function nearestTests(
     readIssue(issue),
     Math.min(EXAMPLE_CHARACTERS, charBudget(context.model, EXAMPLE_SHARE)),
   );
-  return { paths, text: `${paths.join('\n')}\n\nFrom ${first}:\n${example}` };
+  // Nobody cites these lines, and their numbers would be a fifth of the tokens.
+  return { paths, text: `${paths.join('\n')}\n\nFrom ${first}:\n${withoutNumbers(example)}` };
 }
