@@ -151,7 +151,8 @@ export class Session {
     const folder = `${this.#shell.home}/.redgreen-${randomUUID()}`;
     await this.writeInto(folder, files);
     const result = await use(folder);
-    await this.#run(['rm', '-rf', folder]);
+    // Nobody waits for this. A sandbox runs its commands in turn, and one that is closed first loses the folder anyway.
+    this.#run(['rm', '-rf', folder]).catch(() => {});
     return result;
   }
 

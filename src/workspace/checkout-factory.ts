@@ -3,7 +3,7 @@ import type { UsedRuntime } from '../core/task/runtimes.ts';
 import type { State } from '../core/task/state.ts';
 import { pinsOf } from '../core/task/state.ts';
 import type { Task } from '../core/task/task.ts';
-import type { Baseline, TestRun } from '../core/task/test-run.ts';
+import type { Baseline } from '../core/task/test-run.ts';
 import type { EnvironmentPlan } from '../environment/plan.ts';
 import { planWithRecipe } from '../environment/recipe.ts';
 import { Runtimes } from '../environment/runtimes/runtimes.ts';
@@ -15,29 +15,22 @@ import type { Project, Setup, StepResult } from '../languages/project.ts';
 import { type FailedStep, refused } from '../languages/session.ts';
 import { hashOf } from '../languages/trees.ts';
 import type { PackageTarget } from '../languages/upgrades.ts';
-import type { Sandbox, SandboxProvider } from '../sandbox/types.ts';
-import type { Baselines } from '../store/baselines.ts';
+import type { Sandbox } from '../sandbox/types.ts';
 import { openBareSandbox } from './bare-sandbox.ts';
-import { BaseEnvironment, type Installation, identify } from './base-environment.ts';
+import { BaseEnvironment, type Installation } from './base-environment.ts';
+import { type BaselineDeps, startBaseline } from './baseline.ts';
 import { Checkout } from './checkout.ts';
 import { copyingChanges } from './copy-changes.ts';
 import { InstallError } from './install-error.ts';
-import type { Mirror } from './mirror.ts';
-import { type RunningBaseline, RunningBaselines } from './running-baselines.ts';
+import type { RunningBaseline } from './running-baselines.ts';
 import { fetchedSubmodules } from './submodules.ts';
 
 export { InstallError };
 
-export interface CheckoutFactoryDeps {
-  readonly task: Pick<Task, 'repositoryId' | 'settings'> &
-    Partial<Pick<Task, 'id'>> & { readonly state: Pick<State, 'pins'> & Partial<Pick<State, 'round' | 'kind'>> };
+export interface CheckoutFactoryDeps extends BaselineDeps {
+  readonly task: BaselineDeps['task'] & Pick<Task, 'settings'> & { readonly state: Partial<Pick<State, 'kind'>> };
   /** What a model wrote to fill in the task's settings. */
   readonly recipe?: string | null;
-  readonly mirror: Mirror;
-  readonly sandboxes: SandboxProvider;
-  readonly baselines: Pick<Baselines, 'get' | 'set'>;
-  /** The stages of a task share it. */
-  readonly runningBaselines?: RunningBaselines;
   readonly signal: AbortSignal;
 }
 
@@ -55,6 +48,16 @@ export class CheckoutFactory {
 
   get hasRecipe(): boolean {
     return typeof this.#deps.recipe === 'string';
+  }
+
+  /** Without isolation, tests in two checkouts at once would share ports and temporary files. */
+  get areIsolated(): boolean {
+    return this.#deps.sandboxes.kind !== 'none';
+  }
+
+  /** Returns a factory whose checkouts also end their commands when this signal aborts. */
+  until(signal: AbortSignal): CheckoutFactory {
+    return new CheckoutFactory({ ...this.#deps, signal: AbortSignal.any([this.#deps.signal, signal]) });
   }
 
   /** What the base commit asks for. Every tree of the task is installed and tested by this plan. */
@@ -87,10 +90,10 @@ export class CheckoutFactory {
     return { runtimes: await this.runtimes(), installWarnings: [...this.#installWarnings] };
   }
 
-  /** Returns a checkout without runtimes or dependencies, for reading. */
+  /** Returns a checkout without runtimes or dependencies, for reading. It is filled before its first command. */
   async bare(tree: string): Promise<Checkout> {
-    const { task, mirror } = this.#deps;
-    return new Checkout(await openBareSandbox(this.#deps), mirror, task.state.pins).deferring(tree);
+    const checkout = this.#checkoutIn(await openBareSandbox(this.#deps));
+    return checkout.deferring(tree, () => checkout.switchTo(tree));
   }
 
   /** Returns a checkout that has the runtimes, and no dependencies. */
@@ -106,17 +109,25 @@ export class CheckoutFactory {
 
   /** Returns a checkout with the tree's dependencies installed, for test runs that decide a verdict. */
   async installed(tree: string): Promise<Checkout> {
-    const { checkout, step, isRefused } = await this.#withDependencies(tree);
-    if (step.ok) return checkout;
-    await checkout.sandbox.close();
+    await using opening = new AsyncDisposableStack();
+    const checkout = opening.use(this.#checkoutIn(await this.#withBaseDependencies(await this.project(tree))));
+    const { step, isRefused } = await this.#install(checkout, tree);
+    if (step.ok) {
+      opening.move();
+      return checkout;
+    }
     // A person's pull request may need what Redgreen refuses to install. Its tests then did not run, and did not fail.
     const type = isRefused && this.#deps.task.state.kind === 'review' ? 'environment' : 'import';
     throw new InstallError(type, "The change's dependencies do not install", step);
   }
 
-  /** Like `installed`, but returns the checkout even if the install fails, so that a model can fix that. */
+  /**
+   * Like `installed`, but the install may fail, so that a model can fix that. The checkout is filled before its first
+   * command, so a model can begin without it.
+   */
   async editable(tree: string): Promise<Checkout> {
-    return (await this.#withDependencies(tree)).checkout;
+    const checkout = this.#checkoutIn(await this.#withBaseDependencies(await this.project(tree)));
+    return checkout.deferring(tree, () => this.#install(checkout, tree));
   }
 
   /**
@@ -158,78 +169,21 @@ export class CheckoutFactory {
 
   /** Like `baseline`, but does not wait for the results. */
   async startBaseline(treeish: string, files?: readonly string[], { rerun = false } = {}): Promise<RunningBaseline> {
-    const { mirror, runningBaselines = new RunningBaselines() } = this.#deps;
-    const tree = await mirror.trees.of(treeish);
-    const key = await this.#baselineKey(tree, files);
-    return runningBaselines.join(`${key} ${rerun}`, (onTestsBegin) =>
-      this.#findBaseline({ tree, files, rerun }, key, onTestsBegin),
-    );
+    const tree = await this.#deps.mirror.trees.of(treeish);
+    const [{ settings }, { planned }] = [await this.plan(), await this.#baseEnvironment()];
+    return startBaseline(this.#deps, this, { tree, files, rerun, settings, runtimes: planned });
   }
 
-  async #findBaseline(
-    { tree, files, rerun }: { tree: string; files: readonly string[] | undefined; rerun: boolean },
-    sharedKey: string,
-    onTestsBegin: () => void,
-  ): Promise<Baseline> {
-    const { task, mirror, baselines } = this.#deps;
-    // A run that may not be reproducible is cached for this task alone, and only until a retry.
-    const taskKey = task.id === undefined ? null : hashOf(sharedKey, task.id, String(task.state.round));
-    for (const key of rerun ? [] : [sharedKey, taskKey]) {
-      const cached = key && (await baselines.get(task.repositoryId, key));
-      if (cached) return cached;
-    }
-
-    await using checkout = await this.installed(tree);
-    const project = await this.project(tree);
-    onTestsBegin();
-    const startedAt = performance.now();
-    const run = await project.runTests(checkout.sandbox, files);
-    const seconds = (performance.now() - startedAt) / 1000;
-    const rewritten = await mirror.trees.changes(tree, await checkout.capture());
-    const rewrites = rewritten.map(({ path, after }) => ({ path, blob: after?.blob ?? null }));
-    const baseline = { ...run, rewrites, seconds };
-    const key = isReproducible(run) ? sharedKey : taskKey;
-    if (key) await baselines.set(task.repositoryId, key, baseline);
-    return baseline;
-  }
-
-  async #baselineKey(tree: string, files: readonly string[] | undefined): Promise<string> {
-    const { task, mirror, sandboxes } = this.#deps;
-    const plan = await this.plan();
-    const { image, setup, before_test, build, test, test_one, test_report, limits, env, services, projects } =
-      plan.settings;
-    const settings = [
-      setup,
-      before_test,
-      build,
-      test,
-      test_one,
-      test_report,
-      limits.command_seconds,
-      env,
-      services,
-      projects,
-    ];
-    const tip = await mirror.ancestry.tipFor(tree, pinsOf(task.state));
-    const runtimes = identify((await this.#baseEnvironment()).planned);
-    const inputs = JSON.stringify([tree, files, settings, runtimes, tip, await mirror.ancestry.nearestTags(tip)]);
-    return hashOf(inputs, await sandboxes.toolchainId(image), await fetchedSubmodules(mirror.git, tree));
-  }
-
-  async #withDependencies(tree: string): Promise<{ checkout: Checkout; step: StepResult; isRefused?: boolean }> {
+  /** Checks the tree out over the base commit's dependencies, and installs its own if it has any. */
+  async #install(checkout: Checkout, tree: string): Promise<{ step: StepResult; isRefused?: boolean }> {
     const project = await this.project(tree);
     const needsInstall = await this.#hasOwnDependencies(project, tree);
     const reviewed = needsInstall ? await this.#treeToInstall(tree, project.setups) : null;
-    const checkout = await this.#fill(await this.#withBaseDependencies(project), reviewed?.ok ? reviewed.tree : tree);
-    if (!reviewed?.ok) return { checkout, step: reviewed ?? { ok: true }, isRefused: reviewed !== null };
-    try {
-      const step = await project.install(checkout.sandbox, { scripts: false, warn: this.#warn });
-      await checkout.switchTo(tree);
-      return { checkout, step };
-    } catch (error) {
-      await checkout.sandbox.close();
-      throw error;
-    }
+    await checkout.switchTo(reviewed?.ok ? reviewed.tree : tree);
+    if (!reviewed?.ok) return { step: reviewed ?? { ok: true }, isRefused: reviewed !== null };
+    const step = await project.install(checkout.sandbox, { scripts: false, warn: this.#warn });
+    await checkout.switchTo(tree);
+    return { step };
   }
 
   /** Returns the base commit's tree with those of the change's files that an install with a network may see. */
@@ -307,8 +261,12 @@ export class CheckoutFactory {
     });
   }
 
+  #checkoutIn(sandbox: Sandbox): Checkout {
+    return new Checkout(sandbox, this.#deps.mirror, this.#deps.task.state.pins);
+  }
+
   async #fill(sandbox: Sandbox, tree: string): Promise<Checkout> {
-    const checkout = new Checkout(sandbox, this.#deps.mirror, this.#deps.task.state.pins);
+    const checkout = this.#checkoutIn(sandbox);
     try {
       await checkout.switchTo(tree);
       return checkout;
@@ -321,10 +279,4 @@ export class CheckoutFactory {
 
 function asInstallError(error: unknown): never {
   throw error instanceof RuntimeError ? new InstallError('environment', error.message) : error;
-}
-
-/** A time-out, a crash or a missing service may be gone on the next run, without any new commit. */
-function isReproducible({ exitCode, incomplete, failureType, tests }: TestRun): boolean {
-  const hasTimeout = exitCode === null || tests.some(({ failure }) => failure?.type === 'timeout');
-  return !hasTimeout && !incomplete && failureType !== 'environment';
 }

@@ -39,11 +39,11 @@ export class Checkout implements AsyncDisposable {
     this.#mirror = mirror;
   }
 
-  /** Returns a checkout that gets its files just before its first command, since a model may never ask for one. */
-  deferring(tree: string): Checkout {
+  /** Returns a checkout whose first command calls `fill`, which must check the tree out. Every command waits for that. */
+  deferring(tree: string, fill: () => Promise<unknown>): Checkout {
     const { sandbox } = this;
-    let switching: Promise<void> | undefined;
-    const filled = (): Promise<void> => (switching ??= this.switchTo(tree));
+    let filling: Promise<unknown> | undefined;
+    const filled = (): Promise<unknown> => (filling ??= fill());
     const waiting: Sandbox = {
       ...sandbox,
       run: (command) => filled().then(() => sandbox.run(command)),

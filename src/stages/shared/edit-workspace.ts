@@ -34,24 +34,22 @@ export class EditWorkspace implements AsyncDisposable {
   readonly #context: StageContext;
   readonly #from: string;
   /** The tracked files as the model found them, with whatever the install rewrote. */
-  readonly #initialTree: string;
+  readonly #initialTree: Promise<string>;
 
-  private constructor(context: StageContext, checkout: Checkout, project: Project, from: string, initialTree: string) {
+  private constructor(context: StageContext, checkout: Checkout, project: Project, from: string) {
     this.#context = context;
     this.checkout = checkout;
     this.project = project;
     this.#from = from;
-    this.#initialTree = initialTree;
+    // This is the checkout's first command, and runs while the model thinks. An error is thrown where it is awaited.
+    this.#initialTree = checkout.capture();
+    this.#initialTree.catch(() => {});
   }
 
   /** The model sees the tree `shown`, and its edits are applied to `from`. */
   static async open(context: StageContext, from: string, shown: string = from): Promise<EditWorkspace> {
-    await using opening = new AsyncDisposableStack();
-    const checkout = opening.use(await context.checkouts.editable(shown));
     const project = await context.checkouts.project(from);
-    const workspace = new EditWorkspace(context, checkout, project, from, await checkout.capture());
-    opening.move();
-    return workspace;
+    return new EditWorkspace(context, await context.checkouts.editable(shown), project, from);
   }
 
   tools(policy: WritePolicy): Tool[] {
@@ -101,9 +99,10 @@ export class EditWorkspace implements AsyncDisposable {
     const listed = [...files, ...this.#installedFiles]
       .flatMap((path) => this.#relative(path) ?? [])
       .filter((path) => !this.#isGenerated(path));
+    const initialTree = await this.#initialTree;
     try {
       const captured = await this.checkout.capture(listed);
-      const edits = await trees.changes(this.#initialTree, captured);
+      const edits = await trees.changes(initialTree, captured);
       const isByproduct = await this.#byproductMatcher();
       const kept = edits.filter((edit) => keep(edit.path) && (listed.includes(edit.path) || !isByproduct(edit)));
       const formatted = await format(this.#context, this.#from, await trees.graft(this.#from, kept));
@@ -127,14 +126,15 @@ export class EditWorkspace implements AsyncDisposable {
     );
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.checkout.sandbox.close();
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.checkout.sandbox.close();
+    await Promise.allSettled([this.#initialTree]);
   }
 
   async #omissions(files: readonly string[], captured: string, refused: readonly string[]): Promise<string[]> {
     if (files.length === 0) return [];
     const { trees } = this.#context.mirror;
-    const known = [...new Set([...(await trees.paths(this.#initialTree)), ...(await trees.paths(captured))])];
+    const known = [...new Set([...(await trees.paths(await this.#initialTree)), ...(await trees.paths(captured))])];
     const omissions: string[] = [];
     for (const rawPath of files) {
       const reason = await this.#whyOmitted(this.#relative(rawPath), known, refused);

@@ -40,17 +40,20 @@ export async function runOwnTests(
     return resultsOf(await project.runTests(checkout.sandbox, paths), paths);
   };
 
-  const onChange = await runOn(tree);
+  // An exit code would also count the change's own red tests, so those stay out of the base commit's run.
+  const baseTree = project.level === 'test' ? (await splitTests(trees, project, base, tree)).tree : base;
+  const [onChange, onBase] = await bothRuns(
+    checkouts.areIsolated,
+    () => runOn(tree),
+    () => runOn(baseTree),
+  );
   const again = onChange.some(({ status }) => status === 'failed') ? await runOn(tree) : onChange;
   const usable: TestResult[] = [];
   for (const test of onChange) {
     const isSteady = again.some(({ id, status }) => id === test.id && status === test.status);
     if (isSteady && (test.status === 'passed' || (await failsOnBehaviour(context, test, files)))) usable.push(test);
   }
-  if (usable.length === 0) return [];
 
-  // An exit code would also count the change's own red tests, so those stay out of the base commit's run.
-  const onBase = await runOn(project.level === 'test' ? (await splitTests(trees, project, base, tree)).tree : base);
   const tests = usable.map(({ id, name, file, status, failure }): OwnTest => {
     const wasGreen = onBase.some((test) => test.id === id && test.status === 'passed');
     const result =
@@ -59,6 +62,14 @@ export async function runOwnTests(
   });
   // A change that must keep all behaviour cannot be asked to fix any.
   return requiredEvidence(state) === 'red-to-green' ? tests : tests.filter(({ result }) => result !== 'red-on-both');
+}
+
+/** Settles only when both have ended, so that an error leaves no sandbox open. */
+async function bothRuns<T>(atOnce: boolean, first: () => Promise<T>, second: () => Promise<T>): Promise<[T, T]> {
+  if (!atOnce) return [await first(), await second()];
+  const runs = [first(), second()] as const;
+  await Promise.allSettled(runs);
+  return Promise.all(runs);
 }
 
 /** A command that gives only an exit code counts as one test. */

@@ -4,33 +4,34 @@ import { changeOf, pinsOf } from '../../core/task/state.ts';
 import type { Project } from '../../languages/project.ts';
 import { AlteredCheckout } from './altered-checkout.ts';
 import { canaryFails } from './canary.ts';
-import { partsOf } from './code-changes.ts';
+import { type ChangeParts, partsOf } from './code-changes.ts';
 import { executesChange, runMarked } from './execution.ts';
-import { FrozenRuns, type RuleResult } from './frozen-runs.ts';
-import { findUnguarded } from './mutation.ts';
+import { FrozenRuns, type KnownRun, type RuleResult } from './frozen-runs.ts';
 import { needsMoreThanNewNames } from './new-names.ts';
 import { greenAgain, redAgain } from './repeat.ts';
-import type { Suite } from './suite.ts';
 
-export type Confirmation =
-  | ({ readonly status: 'confirmed'; readonly frozen: FrozenTests } & Pick<
-      Evidence,
-      'rules' | 'unguarded' | 'mutation'
-    >)
+export type RulesResult =
+  | {
+      readonly status: 'confirmed';
+      /** The tests that were red again. */
+      readonly frozen: FrozenTests;
+      readonly rules: Evidence['rules'];
+      readonly parts: ChangeParts;
+    }
   | Extract<RuleResult, { status: 'broken' }>;
 
 /** Tests that went from red to green are proof only if they also meet these rules. Each is decided by running code. */
-export async function confirmProof(
+export async function applyRules(
   context: ProofContext,
   project: Project,
   claimed: FrozenTests,
-  suite: Suite,
-): Promise<Confirmation> {
+  known: KnownRun,
+): Promise<RulesResult> {
   const parts = await partsOf(context.mirror.trees, project, pinsOf(context.state).base, changeOf(context.state).tree);
-  const red = await redAgain(context, new FrozenRuns(context, project, claimed, suite), parts);
+  const red = await redAgain(context, new FrozenRuns(context, project, claimed, known), parts);
   if ('reason' in red) return { status: 'broken', by: 'test', reason: red.reason };
 
-  const runs = new FrozenRuns(context, project, red.frozen, suite);
+  const runs = new FrozenRuns(context, project, red.frozen, known);
   await using fresh = await context.checkouts.installed(parts.tree);
   const checkout = new AlteredCheckout(context, fresh);
   const marked = await runMarked(context, runs, parts, checkout);
@@ -46,10 +47,5 @@ export async function confirmProof(
     if (result.status === 'broken') return result;
     if (rule) rules.push({ rule, gap: result.status === 'gap' ? result.reason : null });
   }
-  return {
-    status: 'confirmed',
-    frozen: red.frozen,
-    rules,
-    ...(await findUnguarded(context, runs, parts, checkout, suite)),
-  };
+  return { status: 'confirmed', frozen: red.frozen, rules, parts };
 }

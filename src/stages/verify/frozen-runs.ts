@@ -33,9 +33,22 @@ export function timeLimitFor(usualSeconds: number): number {
   return Math.ceil(usualSeconds * TIME_LIMIT.factor + TIME_LIMIT.extraSeconds);
 }
 
+/** What is known of the tests before a rule runs them. */
+export interface KnownRun {
+  readonly tests: readonly Pick<TestResult, 'id' | 'file'>[];
+  /** How long the suite takes. */
+  readonly seconds: number;
+  /** A result that is none of these may be a frozen test's, under a new name. With null, none may be. */
+  readonly stableTests: readonly TestResult[] | null;
+}
+
+export function knownFrom({ run, baseline, seconds }: Suite): KnownRun {
+  return { tests: run.tests, seconds, stableTests: [...run.tests, ...baseline.tests] };
+}
+
 /** The files that define the frozen tests. A changed fixture or table may have turned a test in another file red. */
-export function filesOf(project: Project, frozen: FrozenTests, run: TestRun): string[] {
-  const owners = frozen.tests.map(({ id }) => ({ path: run.tests.find((test) => test.id === id)?.file ?? '' }));
+export function filesOf(project: Project, frozen: FrozenTests, tests: KnownRun['tests']): string[] {
+  const owners = frozen.tests.map(({ id }) => ({ path: tests.find((test) => test.id === id)?.file ?? '' }));
   const known = runnable(project, owners);
   return [...new Set(known.length > 0 && known.length === owners.length ? known : runnable(project, frozen.files))];
 }
@@ -48,13 +61,13 @@ export class FrozenRuns {
   /** The files that define the tests, as far as is known. */
   readonly testFiles: readonly string[];
   readonly #context: ProofContext;
-  readonly #suite: Suite;
+  readonly #known: KnownRun;
 
-  constructor(context: ProofContext, project: Project, frozen: FrozenTests, suite: Suite) {
+  constructor(context: ProofContext, project: Project, frozen: FrozenTests, known: KnownRun) {
     this.frozen = frozen;
     this.#context = context;
-    this.#suite = suite;
-    this.testFiles = filesOf(project, frozen, suite.run);
+    this.#known = known;
+    this.testFiles = filesOf(project, frozen, known.tests);
     this.files = frozen.level === 'test' ? this.testFiles : [];
   }
 
@@ -69,7 +82,7 @@ export class FrozenRuns {
   async on(
     checkout: AlteredCheckout,
     files: readonly FileContent[],
-    maxSeconds: number = timeLimitFor(this.#suite.seconds) * RULE_PATIENCE,
+    maxSeconds: number = timeLimitFor(this.#known.seconds) * RULE_PATIENCE,
   ): Promise<TestRun> {
     await checkout.alter(files);
     return checkout.runTests(this.files, maxSeconds);
@@ -80,7 +93,7 @@ export class FrozenRuns {
     if (this.frozen.level === 'suite')
       return [run.exitCode === null ? 'missing' : run.exitCode === 0 ? 'passed' : 'failed'];
     // A test whose name differs on each run is the closest among those that no other run reported.
-    const renamed = absentFrom(run.tests, [...this.#suite.run.tests, ...this.#suite.baseline.tests]);
+    const renamed = absentFrom(run.tests, this.#known.stableTests ?? run.tests);
     const wordsOf = ({ id }: { readonly id: string }): Set<string> => new Set(id.split(/[^\p{L}]+/u));
     return this.frozen.tests.map((test) => {
       const shared = (other: TestResult): number => wordsOf(test).intersection(wordsOf(other)).size;

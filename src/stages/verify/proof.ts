@@ -19,20 +19,27 @@ import type { Suite } from './suite.ts';
 
 type RedOnBase = Pick<Extract<BaseRunResult, { status: 'red' }>, 'frozen' | 'unloaded' | 'ran'>;
 
-/** Red and green alone are a claim, which `confirmProof` then puts to the test. */
+export type BaseSide = RedOnBase | { readonly reason: string };
+
+/** Red and green alone are a claim, which `applyRules` then puts to the test. */
 type Claim = Exclude<Proof, { status: 'proven' }> | { readonly status: 'proven'; readonly frozen: FrozenTests };
 
 type ProofResult = { readonly proof: Claim } | { readonly problem: TestProblem };
 
 /** Whether tests that are red on the base commit are green on this tree. */
-export async function establishProof(context: ProofContext, project: Project, suite: Suite): Promise<ProofResult> {
+export async function establishProof(
+  context: ProofContext,
+  project: Project,
+  suite: Suite,
+  baseSide: () => Promise<BaseSide>,
+): Promise<ProofResult> {
   const { state } = context;
   if (requiredEvidence(state) !== 'red-to-green') return { proof: { status: 'not-needed' } };
   const required = await requiredTests(context, project, suite);
   const requiredProblem = required && stillRed(required, suite);
   if (requiredProblem) return { problem: requiredProblem };
 
-  const onBase = await redOnBase(context, project, required ?? state.frozen);
+  const onBase = await baseSide();
   if ('reason' in onBase) return withoutRed(state, onBase.reason);
   const red = await withCurrentNames(context, project, onBase.frozen, suite);
   const neutralised =
@@ -51,7 +58,7 @@ export async function establishProof(context: ProofContext, project: Project, su
 /** What a person types to run the frozen tests, and as little else as the runner allows. */
 export function commandAlone(project: Project, frozen: FrozenTests, { run }: Suite): string {
   const tests = run.tests.filter(({ id }) => frozen.tests.some((test) => test.id === id));
-  const files = frozen.level === 'test' ? filesOf(project, frozen, run) : [];
+  const files = frozen.level === 'test' ? filesOf(project, frozen, run.tests) : [];
   const hasOthers = run.tests.some(
     (test) => !tests.includes(test) && (test.file === null || files.includes(test.file)),
   );
@@ -140,12 +147,10 @@ async function redAsWritten(
   );
 }
 
-async function redOnBase(
-  context: ProofContext,
-  project: Project,
-  frozen: FrozenTests | null,
-): Promise<RedOnBase | { reason: string }> {
+/** The change's tests on the base commit. They are run only if they are not the very ones that were frozen. */
+export async function redOnBase(context: ProofContext, project: Project): Promise<BaseSide> {
   const { state } = context;
+  const { frozen } = state;
   const changes = await testChanges(context, project, changeOf(state).tree);
   if (changes.length === 0) return { reason: 'The change has no test.' };
   const present = changes.filter(({ after }) => after);

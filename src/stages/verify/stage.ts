@@ -11,7 +11,10 @@ import type { Judgement } from '../measurements/method.ts';
 import { judgeMeasurement } from '../measurements/stages.ts';
 import { names } from '../shared/test-results.ts';
 import { noteFailedFiles } from './affected.ts';
-import { confirmProof } from './confirm.ts';
+import { AlteredCheckout } from './altered-checkout.ts';
+import { EarlyProof } from './early-proof.ts';
+import { FrozenRuns, knownFrom } from './frozen-runs.ts';
+import { findUnguarded } from './mutation.ts';
 import { runOldTests } from './old-tests.ts';
 import { ruleViolation, type TestProblem } from './problems.ts';
 import { commandAlone, establishProof } from './proof.ts';
@@ -42,36 +45,50 @@ export const verify = defineStage({ name: 'verify', run: verifyChange });
 export async function verifyChange(context: ProofContext): Promise<Outcome<Evidence>> {
   const project = await context.checkouts.project(changeOf(context.state).tree);
   if (project.testCommand === null) return withoutTests(context, 'The repository has no tests to run.');
-  return (await byFirstTests(context, project)) ?? byWholeSuite(context, project);
+  await using early = new EarlyProof(context, project);
+  return await ((await byFirstTests(context, project, early)) ?? byWholeSuite(context, project, early));
 }
 
-async function byFirstTests(context: ProofContext, project: Project): Promise<Outcome<Evidence> | null> {
+async function byFirstTests(
+  context: ProofContext,
+  project: Project,
+  early: EarlyProof,
+): Promise<Outcome<Evidence> | null> {
   const files = await firstTests(context, project);
   if (!files) return null;
   await using checkout = await context.checkouts.installed(changeOf(context.state).tree);
-  const part = await runFirstTests(context, project, checkout, files);
-  return part && (await judge(context, project, checkout, part));
+  const suite = await runFirstTests(context, project, checkout, files);
+  return suite && (await judge(context, { project, checkout, early }, suite));
 }
 
-export async function byWholeSuite(context: ProofContext, project: Project): Promise<Outcome<Evidence>> {
+export async function byWholeSuite(
+  context: ProofContext,
+  project: Project,
+  early: EarlyProof,
+): Promise<Outcome<Evidence>> {
   await using checkout = await context.checkouts.installed(changeOf(context.state).tree);
-  const whole = (await runWorkspaces(context, project, checkout)) ?? (await runSuite(context, project, checkout));
-  return await (whole
-    ? judge(context, project, checkout, whole)
+  const suite = (await runWorkspaces(context, project, checkout)) ?? (await runSuite(context, project, checkout));
+  return await (suite
+    ? judge(context, { project, checkout, early }, suite)
     : withoutTests(context, `\`${project.testCommand}\` is too slow to run here, and is left to CI.`));
 }
 
-async function judge(
-  context: ProofContext,
-  project: Project,
-  checkout: Checkout,
-  firstSuite: Suite,
-): Promise<Outcome<Evidence>> {
+interface Verification {
+  readonly project: Project;
+  /** Where the suite ran. */
+  readonly checkout: Checkout;
+  readonly early: EarlyProof;
+}
+
+async function judge(context: ProofContext, verification: Verification, firstSuite: Suite): Promise<Outcome<Evidence>> {
+  const { project, checkout, early } = verification;
+  // A test that failed runs again, and must not have to compete for the processor then.
+  if (firstSuite.broken.length > 0) await early.stop();
   const { state, checkouts } = context;
   const suite = await confirmBaseline(context, project, firstSuite);
   if (!suite) return { status: 'errored', reason: `\`${firstSuite.run.command}\` ran out of time on the base commit.` };
   if (suite.isSlow) await noteFailedFiles(context, suite);
-  const result = await establishProof(context, project, suite);
+  const result = await establishProof(context, project, suite, () => early.redOnBase());
   if ('problem' in result) return failed(result.problem);
   const { proof } = result;
 
@@ -93,7 +110,7 @@ async function judge(
   if (suite.run.incomplete || uncertainty) return inconclusive(state, evidence, uncertainty);
   if (requiredEvidence(state) === 'measured') return measured(state, await judgeMeasurement(context, suite), evidence);
   return proof.status === 'proven'
-    ? confirmed(context, project, suite, evidence, proof.frozen)
+    ? confirmed(context, verification, suite, evidence, proof.frozen)
     : passed({ ...evidence, proof });
 }
 
@@ -105,7 +122,7 @@ function broke({ kind }: State, problem: TestProblem, frozenPassed: boolean): Ou
 /** A person's change that breaks a rule of proof is unproven. Redgreen's own goes back to whoever can fix it. */
 async function confirmed(
   context: ProofContext,
-  project: Project,
+  { project, checkout, early }: Verification,
   suite: Suite,
   evidence: Omit<Evidence, 'proof'>,
   claimed: FrozenTests,
@@ -115,12 +132,16 @@ async function confirmed(
     const { proof, rules, unguarded, mutation } = earlier;
     return passed({ ...evidence, proof, rules, unguarded, mutation });
   }
-  const result = await confirmProof(context, project, claimed, suite);
+  const known = knownFrom(suite);
+  const result = await early.applyRules(claimed, known);
   if (result.status === 'confirmed') {
-    const { status: _, frozen, ...findings } = result;
+    const tests = claimed.tests.filter(({ id }) => result.frozen.tests.some((test) => test.id === id));
+    const frozen = { ...claimed, tests };
+    const runs = new FrozenRuns(context, project, frozen, known);
     return passed({
       ...evidence,
-      ...findings,
+      rules: result.rules,
+      ...(await findUnguarded(context, runs, result.parts, new AlteredCheckout(context, checkout), suite)),
       proof: { status: 'proven', frozen, command: commandAlone(project, frozen, suite) },
     });
   }

@@ -3,11 +3,10 @@ import type { Measurement } from '../../../core/task/measurements/index.ts';
 import { changeOf, pinsOf } from '../../../core/task/state.ts';
 import type { Project } from '../../../languages/project.ts';
 import { describeCondition, describeTally } from '../../../messages/measurements/flaky.ts';
-import { compare } from '../../shared/test-results.ts';
 import { AlteredCheckout } from '../../verify/altered-checkout.ts';
 import { canaryFails } from '../../verify/canary.ts';
 import { partsOf } from '../../verify/code-changes.ts';
-import { FrozenRuns, type RuleResult } from '../../verify/frozen-runs.ts';
+import { FrozenRuns, knownFrom, type RuleResult } from '../../verify/frozen-runs.ts';
 import { failingTests, ruleViolation } from '../../verify/problems.ts';
 import { type Suite, timedRun } from '../../verify/suite.ts';
 import { baseWithFrozenFiles } from '../base.ts';
@@ -93,10 +92,10 @@ async function plantFailure(
     files: testFiles.map((path) => ({ path, blob: '', hunks: [] })),
     output: '',
   };
-  const ran = suite ?? { ...compare(run, run), run, baseline: run, extent: 'affected', files: testFiles, seconds };
+  const known = suite ? knownFrom(suite) : { tests: run.tests, seconds, stableTests: run.tests };
   return await canaryFails(
     context,
-    new FrozenRuns(context, project, frozen, ran),
+    new FrozenRuns(context, project, frozen, known),
     parts,
     new AlteredCheckout(context, checkout),
   );
