@@ -34,6 +34,16 @@ export function useModels() {
   };
 }
 
+/** Calls `around(line, run)` in place of each command that a person could type. */
+const watching = (sandboxes, around) => ({
+  ...sandboxes,
+  async restore(...args) {
+    const sandbox = await sandboxes.restore(...args);
+    const run = (command) => (command.line ? around(command.line, () => sandbox.run(command)) : sandbox.run(command));
+    return sandbox && { ...sandbox, run };
+  },
+});
+
 /** Returns a function that sets up one task. The tasks of a file share their installs and baselines. */
 export function useBench(fixture = calculator, sandboxOptions = {}) {
   const [sandboxes, startScript, repository] = [useTaskSandbox(sandboxOptions), useModels(), new Repository()];
@@ -71,6 +81,7 @@ export function useBench(fixture = calculator, sandboxOptions = {}) {
     state: overrides,
     coder,
     variables,
+    aroundCommand,
   } = {}) => {
     const { model, models } = startScript(variables);
     const base = await mirror.history.scratch(await edited(origin, files));
@@ -92,7 +103,8 @@ export function useBench(fixture = calculator, sandboxOptions = {}) {
       mirror,
       baselines: runs,
       run(stage, { mcp = [], ...more } = {}) {
-        const checkouts = new CheckoutFactory({ task, mirror, sandboxes, baselines, signal: neverAborted });
+        const watched = aroundCommand ? watching(sandboxes, aroundCommand) : sandboxes;
+        const checkouts = new CheckoutFactory({ task, mirror, sandboxes: watched, baselines, signal: neverAborted });
         const parts = { mirror, checkouts, secrets: [], signal: neverAborted, onStep: () => {} };
         const codeMap = async (tree) => mapper.map(await mirror.trees.files(tree), mirror.git.dir, neverAborted);
         const picked = models.pick({ taskId: task.id, stage, tier: 'primary' });
