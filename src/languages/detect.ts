@@ -10,7 +10,7 @@ import type { Commands, InstallRules, Toolchain } from './language.ts';
 import { joinProjects, type Member } from './monorepo.ts';
 import { conventionalNaming } from './naming.ts';
 import { overlay } from './overlay.ts';
-import type { Project } from './project.ts';
+import type { Project, Workspace } from './project.ts';
 import { runFromRoot, type ServiceGroup, serving } from './services.ts';
 import { exitCodeSuite } from './suites.ts';
 import { hashOf } from './trees.ts';
@@ -38,7 +38,20 @@ export async function detectProject(files: TreeFiles, settings: Settings): Promi
   }
   const settingsWithoutCommands = { ...settings, ...defaults };
   const joined = joinProjects(members, overlay(genericToolchain(settingsWithoutCommands), settingsWithoutCommands));
-  return { ...joined, env: settings.env, serve: serving(serviceGroups(members, settings)) };
+  const serve = serving(serviceGroups(members, settings));
+  return { ...joined, env: settings.env, serve, workspaces: workspacesOf(members, settings) };
+}
+
+/** Each project is installed by itself, so it can reach another only by a path. A setting may hold such a path too. */
+function workspacesOf(members: readonly Member[], settings: Settings): Workspace[] | undefined {
+  const { setup, before_test, build, test, test_one, env, services } = settings;
+  const projects = settings.projects.map(({ path: _, ...commands }) => commands);
+  const text = JSON.stringify([setup, before_test, build, test, test_one, env, services, projects]);
+  const mayCross =
+    /(?<!\.)\.\.(?!\.)/.test(text) ||
+    members.some(({ folder }) => folder !== '.' && text.includes(posix.basename(folder)));
+  if (mayCross) return undefined;
+  return members.map(({ folder, project }) => ({ folder, names: [], hasTests: project.testCommand !== null }));
 }
 
 /** Repository-wide services start once, at the root, with every project's program folders on their path. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { TreeFiles } from '../../lib/files.ts';
 import { quoted } from '../output.ts';
-import type { DependencyChange } from '../project.ts';
+import type { DependencyChange, Workspace } from '../project.ts';
 import { changedPaths } from '../trees.ts';
 
 /** Forces the installed Go, which would otherwise download whichever toolchain a `go.mod` asks for. */
@@ -37,6 +37,19 @@ export function directivesOf(text: string): string[] {
 export async function moduleFolders(files: TreeFiles): Promise<string[]> {
   const used = (await directivesIn(files, 'go.work')).filter((line) => line.startsWith('use '));
   return used.length > 0 ? used.map((line) => posix.join(line.slice('use '.length), '.')) : ['.'];
+}
+
+/** The modules of a `go.work`. Undefined if a `replace` gives a folder another name than its module's. */
+export async function workspacesOf(files: TreeFiles): Promise<Workspace[] | undefined> {
+  const directives = await directivesIn(files, 'go.work');
+  const modules: Workspace[] = [];
+  for (const folder of await moduleFolders(files)) {
+    const own = await directivesIn(files, posix.join(folder, 'go.mod'));
+    directives.push(...own);
+    modules.push({ folder, names: own.flatMap((line) => /^module (\S+)/.exec(line)?.[1] ?? []), hasTests: true });
+  }
+  const replaced = directives.flatMap((line) => /^replace (\S+) .*=> \./.exec(line)?.[1] ?? []);
+  return replaced.every((name) => modules.some(({ names }) => names.includes(name))) ? modules : undefined;
 }
 
 /** Prefixes a folder with `./`, or the go command would read it as an import path. */

@@ -150,8 +150,11 @@ function isRunFlag(flag: string): boolean {
   return /^--?(?:test\.)?run\b/.test(flag);
 }
 
-function packagesOf(files: readonly string[]): string[] {
-  return [...new Set(files.map((file) => quote(localPattern(posix.dirname(file)))))];
+/** A path is a test file, or the folder of a module. */
+function packagesOf(paths: readonly string[]): string[] {
+  const patternOf = (path: string): string =>
+    path.endsWith('_test.go') ? localPattern(posix.dirname(path)) : `${localPattern(path)}/...`;
+  return [...new Set(paths.map((path) => quote(patternOf(path))))];
 }
 
 function readDeclarations(listing: string): Map<string, Declarations> {

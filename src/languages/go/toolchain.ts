@@ -17,6 +17,7 @@ import {
   localPattern,
   MODULE_PATH,
   moduleFolders,
+  workspacesOf,
 } from './modules.ts';
 import { GoSuite, parseInvocation } from './suite.ts';
 import { goUpgrader } from './upgrade.ts';
@@ -73,6 +74,7 @@ async function detectGo(files: TreeFiles, { test, lint, typecheck }: Commands): 
     description: has('go.work') ? 'Go (workspace)' : 'Go (modules)',
     runtimes: ['go'],
     suite: call ? new GoSuite(call) : exitCodeSuite(command),
+    workspaces: test === null && has('go.work') ? await workspacesOf(files) : undefined,
     // Both `go test` and `go vet` compile every package, unless the settings replace them.
     build: test !== null && lint !== null ? build(patterns) : null,
     analysers: [lint === null ? vet(patterns) : asWritten(lint), ...(typecheck === null ? [] : [asWritten(typecheck)])],

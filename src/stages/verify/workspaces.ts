@@ -8,9 +8,11 @@ import { isLockfile } from '../../languages/install-review.ts';
 import type { Project, Workspace } from '../../languages/project.ts';
 import { escapePattern } from '../../languages/selection.ts';
 
-const MANIFEST = /(^|\/)package\.json$/;
+/** A change to one of these can move a dependency that all workspaces share. */
+const MANIFEST = /(^|\/)(package\.json|go\.mod)$/;
 /** These name workspaces, and cannot lead one workspace's code to another's, as an alias or a shared helper could. */
-const ONLY_LISTS = /\.mdx?$|^\.(github|changeset)\/|^(package\.json|pnpm-workspace\.yaml|lerna\.json|\.\w+ignore)$/i;
+const ONLY_LISTS =
+  /\.mdx?$|^\.(github|changeset)\/|^(package\.json|pnpm-workspace\.yaml|lerna\.json|go\.work|\.\w+ignore)$/i;
 
 /** The folders to test, and those to leave out. Null when all must be tested. */
 export async function chooseWorkspaces(

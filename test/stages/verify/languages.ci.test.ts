@@ -33,3 +33,27 @@ describe.each(Object.entries({ python, rust, ...(runsLongTests && { go, java }) 
     expect(proof.reason).toContain('the test run is void');
   });
 });
+
+describe('a Go workspace', () => {
+  const module = (name, imported) => ({
+    [`${name}/go.mod`]: `module example.test/${name}\n\ngo 1.18\n`,
+    [`${name}/inner/a.go`]: `package inner\n${imported ? `import _ "example.test/${imported}/inner"\n` : ''}`,
+    [`${name}/inner/a_test.go`]: 'package inner\nimport "testing"\nfunc TestA(t *testing.T) {}\n',
+  });
+  const files = {
+    'go.work': 'go 1.18\nuse (\n./money\n./cart\n./blog\n)\n',
+    ...{ ...module('money'), ...module('cart', 'money'), ...module('blog') },
+  };
+  const begin = useBench({ files, issue: go.issue }, { hostEnv: process.env, searchPath: process.env.PATH });
+
+  test('leaves out the modules that do not import the changed one, if the suite is slow', async () => {
+    const task = await begin({ kind: 'review', settings: { limits: { slow_suite_seconds: 0.001 } } });
+    await task.propose({ 'money/inner/a.go': 'package inner\n\nconst Cents = 100\n' });
+    expect((await task.run('verify')).output).toMatchObject({
+      command: 'go test ./money/... ./cart/...',
+      passed: 2,
+      removed: [],
+      leftOut: ['blog'],
+    });
+  });
+});

@@ -93,3 +93,26 @@ describe('in a monorepo', () => {
     expect([passed, leftOut]).toEqual([4, undefined]);
   });
 });
+
+describe('among separate projects', () => {
+  const project = (name, code = '') => ({
+    [`${name}/package.json`]: JSON.stringify({ name, scripts: { test: 'node --test' } }),
+    [`${name}/index.js`]: code,
+    [`${name}/index.test.mjs`]: passing(`${name} works`),
+  });
+  const files = { ...project('money'), ...project('cart', "require('../money');"), ...project('blog') };
+  async function evidenceOf(blog) {
+    const projects = [{ path: 'money' }, { path: 'cart' }, { path: 'blog', ...blog }];
+    const task = await begin({ kind: 'review', files, settings: { ...settings, projects } });
+    return (await (await task.propose({ 'money/index.js': '// Changed.\n' })).run('verify')).output;
+  }
+
+  longTest('only those that reach the changed one are tested', async () => {
+    expect(await evidenceOf({})).toMatchObject({ passed: 2, removed: [], leftOut: ['blog'] });
+  });
+
+  longTest('all are tested if a setting leads out of its folder', async () => {
+    const { passed, leftOut } = await evidenceOf({ before_test: 'cp ../m*/index.js copy.js' });
+    expect([passed, leftOut]).toEqual([3, undefined]);
+  });
+});
