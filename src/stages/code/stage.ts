@@ -18,6 +18,9 @@ import { citedCode } from './cited-code.ts';
 import { type Editor, editSession } from './edit-session.ts';
 import { applySuggestions } from './suggestions.ts';
 
+/** Few, since the coder has the files. */
+const CONTEXT_LINES = 4;
+
 export const code = defineStage({ name: 'code', run: (context) => makeChange(context) });
 
 /** `editor` makes the edits in place of the model's tool loop. */
@@ -60,7 +63,7 @@ export async function makeChange(context: StageContext, editor?: Editor): Promis
       ...testersTests(state),
       {
         tag: 'already_in_the_checkout',
-        text: isFresh ? null : await mirror.trees.diff(pinsOf(state).base, from),
+        text: isFresh ? null : await mirror.trees.diff(pinsOf(state).base, from, [], CONTEXT_LINES),
         share: 0.15,
       },
       { tag: 'base_commit', text: isFresh ? null : pinsOf(state).base },

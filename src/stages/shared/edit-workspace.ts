@@ -105,7 +105,12 @@ export class EditWorkspace implements AsyncDisposable {
       const edits = await trees.changes(initialTree, captured);
       const isByproduct = await this.#byproductMatcher();
       const kept = edits.filter((edit) => keep(edit.path) && (listed.includes(edit.path) || !isByproduct(edit)));
-      const formatted = await format(this.#context, this.#from, await trees.graft(this.#from, kept));
+      const isWhole = initialTree === this.#from && kept.length === edits.length;
+      const formatted = await format(
+        this.#context,
+        this.#from,
+        isWhole ? captured : await trees.graft(this.#from, kept),
+      );
       const refused = edits.map(({ path }) => path).filter((path) => !keep(path));
       const omissions = new Set(await this.#omissions(files, captured, refused)).difference(this.#reportedOmissions);
       for (const omission of omissions) this.#reportedOmissions.add(omission);

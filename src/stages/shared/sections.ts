@@ -17,6 +17,9 @@ import { attachmentName, unreadAttachments, whyUnread } from '../../messages/att
 import { describeMeasurement } from '../../messages/measurements/index.ts';
 import { linkedTexts } from '../links/section.ts';
 
+/** A shorter line, such as `Expected: true`, costs little and would be missed. */
+const LONG_LINE = 40;
+
 /** What was asked for. Every prompt has it. */
 export function request(task: Task): Section[] {
   const described = task.state.attachments.flatMap((each) =>
@@ -72,9 +75,22 @@ export function describeRed({ name, message }: RedTest): string {
   return `${name}\n${withoutLibraryFrames(message)}`;
 }
 
+/** Failures repeat themselves and each other, so a long line is shown once, unless it begins a message. */
+export function describeReds(tests: readonly RedTest[]): string[] {
+  const shown = new Set<string>();
+  const isNew = (line: string, row: number): boolean => {
+    // pytest marks the lines of an error, and repeats the first of them.
+    const text = line.replace(/^E /, '').trim();
+    const isRepeated = row > 0 && text.length >= LONG_LINE && shown.has(text);
+    shown.add(text);
+    return !isRepeated;
+  };
+  return tests.map((test) => describeRed({ ...test, message: test.message.split('\n').filter(isNew).join('\n') }));
+}
+
 export function describeFrozen({ tests, files, output }: FrozenTests): string {
-  const failures = tests.length > 0 ? tests.map(describeRed) : [output];
-  const code = files.map(({ path, hunks }) => `Added to ${path}:\n${hunks.join('...\n')}`);
+  const failures = tests.length > 0 ? describeReds(tests) : [output];
+  const code = files.map(({ path, hunks }) => `Added to ${path}:\n${hunks.join('...\n').trimEnd()}`);
   return [...code, 'On the base commit they fail like this:', ...failures].join('\n\n');
 }
 

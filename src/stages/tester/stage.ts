@@ -10,7 +10,7 @@ import { shorten } from '../../lib/text.ts';
 import { placeOf } from '../../messages/evidence.ts';
 import { runnable } from '../shared/base-run.ts';
 import { type GateResult, runGate } from '../shared/gate.ts';
-import { describeMeasured, describeRed, withoutLibraryFrames } from '../shared/sections.ts';
+import { describeMeasured, describeReds, withoutLibraryFrames } from '../shared/sections.ts';
 import { isFailing, keepOnly, type OwnTest, runOwnTests, type TestFile } from './own-tests.ts';
 import { askAndWriteTests } from './write-tests.ts';
 
@@ -157,7 +157,7 @@ function describe({ proof, command, extent, passed, added, incomplete }: Evidenc
       if ('measurement' in proof)
         return `${run}\n\nThis measurement takes the place of new tests:\n${describeMeasured(proof.measurement)}`;
       const { tests, output } = proof.frozen;
-      const failures = tests.length > 0 ? tests.map(describeRed) : [output];
+      const failures = tests.length > 0 ? describeReds(tests) : [output];
       const others = added.filter((name) => !tests.some((test) => test.name === name));
       const passing = others.length > 0 ? [`New tests that pass without it too: ${others.join('; ')}`] : [];
       return [run, 'These pass with the change, and without it fail like this:', ...failures, ...passing].join('\n\n');

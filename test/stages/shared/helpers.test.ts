@@ -6,6 +6,7 @@ import { numberLines, packDiffs } from '../../../src/stages/shared/gate.ts';
 import { describeRun } from '../../../src/stages/shared/obstacle.ts';
 import { fenceIn, fenceOf, isDocumentation, protectedMatcher } from '../../../src/stages/shared/paths.ts';
 import { sectionsFor } from '../../../src/stages/shared/repository-rules.ts';
+import { describeReds } from '../../../src/stages/shared/sections.ts';
 import { Declarations } from '../../../src/stages/shared/test-results.ts';
 import { fingerprint } from '../../../src/stages/verify/problems.ts';
 
@@ -221,4 +222,17 @@ test('the set-up model sees other workflows only where none is named for the tes
     guidesIn({ entries: names.map((name) => ({ path: `.github/workflows/${name}` })) }, { isTest: () => false });
   expect(guides('cleanup.yml', 'ci.yml')).toEqual([{ path: '.github/workflows/ci.yml' }]);
   expect(guides('cleanup.yml', 'gradle.yml')).toHaveLength(2);
+});
+
+test('a long line that failures repeat is shown once, and each failure keeps its first line and its short ones', () => {
+  const [error, source] = [
+    "AssertionError: assert 'one long value' == 'another'",
+    `    assert ${'long_name'.repeat(5)}`,
+  ];
+  const red = (name) => ({ id: name, name, message: [error, source, `E   ${error}`, 'Expected: 1'].join('\n') });
+
+  expect(describeReds([red('a'), red('b')])).toEqual([
+    `a\n${error}\n${source}\nExpected: 1`,
+    `b\n${error}\nExpected: 1`,
+  ]);
 });
