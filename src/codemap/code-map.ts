@@ -7,6 +7,8 @@ import { type Definition, qualifiedName } from './types.ts';
 
 /** How many files are read to look up a name. Further files are only counted. */
 const MAX_LOOKUP_FILES = 60;
+/** How many of the likeliest files are read to put them in their final order. */
+const RERANKED_FILES = 20;
 const ATTRIBUTES_FILE = /(^|\/)\.gitattributes$/;
 const MAX_ATTRIBUTES_FILES = 100;
 
@@ -45,7 +47,10 @@ export class CodeMap {
   async rank(search: Search): Promise<RankedFile[]> {
     const paths = this.#tree.entries.map(({ path }) => path).filter((path) => ATTRIBUTES_FILE.test(path));
     const attributes = await this.texts(paths.slice(0, MAX_ATTRIBUTES_FILES));
-    return this.#run('rank', { ...this.#tree, ...search, attributes });
+    const limit = Math.max(search.limit, RERANKED_FILES);
+    const ranked = await this.#run('rank', { ...this.#tree, ...search, limit, attributes });
+    const texts = await this.texts(ranked.slice(0, RERANKED_FILES).map(({ path }) => path));
+    return (await this.#run('rerank', { ...search, ranked, texts: [...texts.values()] })).slice(0, search.limit);
   }
 
   nearestTests(search: TestSearch): Promise<NearTest[]> {
@@ -88,7 +93,8 @@ export class CodeMap {
 
   /** By path, in the order given. */
   async texts(paths: readonly string[]): Promise<Map<string, string>> {
-    const byPath = new Map(this.#files.entries.map((file) => [file.path, file]));
+    const wanted = new Set(paths);
+    const byPath = new Map(this.#files.entries.filter(({ path }) => wanted.has(path)).map((file) => [file.path, file]));
     const read = await Array.fromAsync(this.#files.readMany(paths.flatMap((path) => byPath.get(path) ?? [])));
     return new Map(read.map(({ file, bytes }) => [file.path, readableText(bytes) ?? '']));
   }

@@ -2,16 +2,22 @@
 
 import { isCode, kindOf, readableText } from './file-kinds.ts';
 import { CodeGraph } from './graph.ts';
+import { ImportGraph, type ImportingFile, moduleOf } from './imports.ts';
+import type { IssueText } from './issue.ts';
 import {
   nearestTests as findNearestTests,
   type NearTest,
   rank as rankFiles,
+  rerank as rerankFiles,
   type Search,
   type TestSearch,
 } from './rank.ts';
+import { MAX_SEARCHED_FILES, shortlist, type Wish } from './shortlist.ts';
 import { type FileSummary, SummaryCache, summarize } from './summary.ts';
 import { createSplitter, keyOf, wordsOf } from './terms.ts';
 import type { Definition, RankedFile } from './types.ts';
+
+const READ_BATCH_FILES = 1000;
 
 export interface CachedFile {
   readonly path: string;
@@ -50,17 +56,30 @@ export async function summarizeFiles(job: {
 }
 
 export function rank(job: Tree & Search): RankedFile[] {
-  return rankFiles(new CodeGraph(summariesOf(job)), job);
+  const isWanted = (path: string): boolean => kindOf(path) === (job.kind ?? 'source');
+  return rankFiles(graphFor(job, { ...job, isWanted }), job);
+}
+
+export function rerank(
+  job: IssueText & { readonly ranked: readonly RankedFile[]; readonly texts: readonly string[] },
+): RankedFile[] {
+  return rerankFiles(job.ranked, job.texts, job);
 }
 
 export function nearestTests(job: Tree & TestSearch): NearTest[] {
-  return findNearestTests(new CodeGraph(summariesOf(job)), job);
+  const among = new Set(job.among);
+  // Naming the likely source keeps it in the graph, and favours the tests that use its name.
+  const body = [...job.near, job.body].join('\n');
+  return findNearestTests(graphFor(job, { title: job.title, body, isWanted: (path) => among.has(path) }), job);
 }
 
 /** The files that import one of these, directly or through others. The nearest come first. */
 export function importers(job: Tree & { readonly paths: readonly string[] }): string[] {
-  const [graph, paths] = [new CodeGraph(summariesOf(job)), new Set(job.paths)];
-  const reached = new Set(graph.files.filter(({ path }) => paths.has(path)));
+  const files = Array.from(summariesOf(job), ([path, { imports, isGenerated }]): ImportingFile => {
+    return { path, kind: isGenerated ? 'built' : kindOf(path), module: moduleOf(path), summary: { imports } };
+  });
+  const [graph, paths] = [new ImportGraph(files), new Set(job.paths)];
+  const reached = new Set(files.filter(({ path }) => paths.has(path)));
   // A set's iterator also visits what is added on the way, so this is a breadth-first search.
   for (const file of reached) for (const importer of graph.importersOf(file)) reached.add(importer);
   return Array.from(reached, ({ path }) => path).filter((path) => !paths.has(path));
@@ -74,6 +93,7 @@ export function filesWithName(job: Tree & { readonly name: string }): FileWithNa
   return summariesOf(job)
     .filter(([path, { words }]) => isCode(path) && keys.every((key) => words.includes(key)))
     .map(([path, { definitions }]) => ({ path, definitions }))
+    .toArray()
     .sort((a, b) => order(a) - order(b));
 }
 
@@ -87,11 +107,22 @@ export async function references(job: {
   return found;
 }
 
-function summariesOf({ cacheDir, entries }: Tree): [path: string, summary: FileSummary][] {
-  const summaries = SummaryCache.use(cacheDir, (cache) => cache.read(entries.map(({ key }) => key)));
-  return entries.flatMap(({ path, key }): [string, FileSummary][] => {
-    const found = summaries.get(key);
-    if (found === undefined) throw new Error('The code map was removed while it was in use.');
-    return found ? [[path, found]] : [];
-  });
+/** The graph of the whole tree or, if that is too large, of the files that suit the search best. */
+function graphFor(tree: Tree, wish: Wish): CodeGraph {
+  const chosen = tree.entries.length > MAX_SEARCHED_FILES ? shortlist(summariesOf(tree), wish) : null;
+  const entries = tree.entries.filter(({ path }) => chosen?.has(path) ?? true);
+  return new CodeGraph([...summariesOf({ ...tree, entries })]);
+}
+
+/** Reads a batch at a time, so that a caller who keeps little of each summary needs little memory. */
+function* summariesOf({ cacheDir, entries }: Tree): Generator<[path: string, summary: FileSummary]> {
+  for (let start = 0; start < entries.length; start += READ_BATCH_FILES) {
+    const batch = entries.slice(start, start + READ_BATCH_FILES);
+    const summaries = SummaryCache.use(cacheDir, (cache) => cache.read(batch.map(({ key }) => key)));
+    for (const { path, key } of batch) {
+      const found = summaries.get(key);
+      if (found === undefined) throw new Error('The code map was removed while it was in use.');
+      if (found) yield [path, found];
+    }
+  }
 }

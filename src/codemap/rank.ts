@@ -2,8 +2,9 @@ import type { FileKind } from './file-kinds.ts';
 import { markedGenerated } from './generated.ts';
 import type { CodeGraph, MappedFile, Passage } from './graph.ts';
 import { type IssueText, readIssue } from './issue.ts';
-import { gatherSignals, type SignalValues } from './signals/gather.ts';
+import { gatherSignals, type MapSignal, type SignalValues } from './signals/gather.ts';
 import { nameOf } from './signals/names.ts';
+import { sharedPairs } from './signals/pairs.ts';
 import { type Measure, matchWords } from './signals/words.ts';
 import { linesOfPassage, passageAt } from './summary.ts';
 import { best, Tally } from './tally.ts';
@@ -11,25 +12,25 @@ import { type Place, qualifiedName, type RankedFile, type Reason, type Signal } 
 
 /** In log-odds, as `npm run bench -- locate` fits them on half of its issues. */
 export const WEIGHTS: Readonly<Record<Signal, number>> = {
-  words: 1.4,
-  definition: 2.9,
-  breadth: 2,
-  title: 1.9,
-  path: 2.5,
-  name: 2.5,
-  mention: 3.7,
-  frame: 5.2,
-  quotation: 2.4,
-  symbol: 3,
-  calls: 0.2,
-  tests: 2.2,
-  logic: 1.4,
+  words: 1.1,
+  pairs: 2.4,
+  definition: 2.4,
+  breadth: 1.1,
+  title: 2.3,
+  path: 3.1,
+  name: 2.1,
+  mention: 2.7,
+  frame: 5.1,
+  quotation: 1.7,
+  symbol: 2.2,
+  calls: 0.3,
+  tests: 1.5,
   project: -2.5,
-  kind: 4.4,
+  kind: 4.5,
 };
-const SIGNALS = Object.keys(WEIGHTS) as Signal[];
+const SIGNALS = Object.keys(WEIGHTS).filter((signal) => signal !== 'pairs') as MapSignal[];
 /** These signals do not depend on the issue, so a file needs another signal to be listed. */
-const PRIORS: readonly Signal[] = ['logic', 'project', 'kind'];
+const PRIORS: readonly Signal[] = ['project', 'kind'];
 
 const MAX_PLACES = 5;
 const PLACE_WEIGHTS = { words: 1, named: 0.5, quoted: 0.6, called: 0.2, line: 0.8 };
@@ -84,6 +85,21 @@ export function rank(graph: CodeGraph, search: Search): RankedFile[] {
     places: placesIn(file, values),
     reasons: reasonsFor(file, values),
   }));
+}
+
+/** Adds the evidence in the texts of the first few files, which are given in the same order, and sorts the files again. */
+export function rerank(ranked: readonly RankedFile[], texts: readonly string[], text: IssueText): RankedFile[] {
+  const values = sharedPairs(readIssue(text), texts);
+  let total = 1;
+  const raised = ranked.map((file, index) => {
+    const value = values[index] ?? 0;
+    if (value === 0) return file;
+    const reason: Reason = { signal: 'pairs', value, points: WEIGHTS.pairs * value, subject: null };
+    const score = file.score * Math.exp(reason.points);
+    total += score - file.score;
+    return { ...file, score, reasons: [...file.reasons, reason].sort((a, b) => b.points - a.points) };
+  });
+  return raised.map((file) => ({ ...file, score: file.score / total })).sort((a, b) => b.score - a.score);
 }
 
 function reasonsFor(file: MappedFile, { files }: SignalValues): Reason[] {
@@ -143,7 +159,7 @@ export function nearestTests(graph: CodeGraph, search: TestSearch): NearTest[] {
         .replace(/^test|(test|spec)$/g, '')
         .replace(/s$/, '');
       if (subject === nameOf(source)) likeness.add(test, SAME_NAME_BONUS / (1 + rank));
-      if (graph.importsOf(test).includes(source)) likeness.add(test, IMPORT_BONUS / (1 + rank));
+      if (graph.imports.of(test).includes(source)) likeness.add(test, IMPORT_BONUS / (1 + rank));
     }
   }
   const none = (): number => 0;

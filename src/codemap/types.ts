@@ -1,6 +1,7 @@
 /** A kind of evidence that a file matters to an issue. */
 export type Signal =
   | 'words'
+  | 'pairs'
   | 'definition'
   | 'breadth'
   | 'title'
@@ -12,7 +13,6 @@ export type Signal =
   | 'symbol'
   | 'calls'
   | 'tests'
-  | 'logic'
   | 'project'
   | 'kind';
 

@@ -1,5 +1,8 @@
 import fc from 'fast-check';
 import { markedGenerated } from '../../src/codemap/generated.ts';
+import { MAX_SEARCHED_FILES, shortlist } from '../../src/codemap/shortlist.ts';
+import { summarize } from '../../src/codemap/summary.ts';
+import { createSplitter } from '../../src/codemap/terms.ts';
 import { useMapper } from './tree.ts';
 
 const map = useMapper();
@@ -57,6 +60,39 @@ test('a second matching definition counts for its file', async () => {
   const files = { 'x.py': 'def a(): refund\ndef b(): other', 'y.py': 'def a(): refund\ndef b(): refund' };
   const ranked = await rank(files, 'Refund fails');
   expect(['x.py', 'y.py'].map((path) => signalsFor(ranked, path).includes('breadth'))).toEqual([false, true]);
+});
+
+test('words that follow one another in the issue count most where they do so in the code', async () => {
+  const files = { 'x.py': 'name = other_related', 'y.py': 'other = related_name' };
+  expect(await ranking(files, 'The related name is lost', '', { limit: 1 })).toEqual(['y.py']);
+});
+
+test('of two functions that match alike, the one that makes calls comes first', async () => {
+  const [{ places }] = await rank({ 'x.py': 'def a(): refund, p, q\ndef b(): refund, p(), q()' }, 'Refund fails');
+  expect(places.map(({ symbol }) => symbol)).toEqual(['b', 'a']);
+});
+
+test('a tree that is too large to hold is searched among its likeliest files', async () => {
+  const others = Array.from({ length: MAX_SEARCHED_FILES }, (_, i) => [`test/${i}.rb`, 'refund refund']);
+  const files = { 'pay.js': 'other', 'sum.js': 'refund of many more words', 'test/pay.js': "require('../pay')" };
+  const large = await map({ ...Object.fromEntries(others), ...files });
+  const issue = { title: 'Refund fails', body: '' };
+  expect((await large.rank({ ...issue, limit: 1 }))[0].path).toBe('sum.js');
+  const among = ['test/pay.js', ...others.map(([path]) => path)];
+  expect((await large.nearestTests({ ...issue, among, near: ['pay.js'], limit: 1 }))[0].path).toBe('test/pay.js');
+  expect(await large.importers(['pay.js'])).toEqual(['test/pay.js']);
+});
+
+test('a shortlist holds the named files, then mostly the wanted kind, then the best of the rest', () => {
+  const file = (path, text) => [path, summarize(text, null, createSplitter())];
+  const files = [
+    ...['a', 'b', 'c', 'd'].map((name, i) => file(`src/${name}.js`, `other ${'refund '.repeat(i)}`)),
+    file('test/weak.js', 'other'),
+    file('test/strong.js', 'refund fails'),
+    file('docs/z.md', 'other '.repeat(1000)),
+  ];
+  const wish = { title: 'Refund fails', body: 'See z.md', isWanted: (path) => path.startsWith('src/') };
+  expect([...shortlist(files, wish, 4)]).toEqual(['docs/z.md', 'src/d.js', 'src/c.js', 'test/strong.js']);
 });
 
 test('a quoted message is found with its values filled in', async () => {

@@ -11,8 +11,11 @@ const SEED_TESTS = 5;
 /** On one signal, a file of another kind may score at most this many times the best of the wanted kind. */
 const MAX_VALUE = 1.5;
 
+/** The signals that the summaries give. Pairs of words need the files' texts. */
+export type MapSignal = Exclude<Signal, 'pairs'>;
+
 export interface SignalValues {
-  readonly files: Readonly<Record<Signal, Tally<MappedFile>>>;
+  readonly files: Readonly<Record<MapSignal, Tally<MappedFile>>>;
   readonly passages: Readonly<Record<'words' | 'named' | 'quoted' | 'called', Measure>>;
   /** The line that the issue names in a file. */
   readonly lines: ReadonlyMap<MappedFile, number>;
@@ -29,10 +32,11 @@ export function gatherSignals(graph: CodeGraph, issue: Issue, candidates: readon
   const [named, quoted] = [namedDefinitions(graph, issue), quotations(graph, issue)];
   const { alike, titled } = matches;
   const words = relative(matches.files);
-  const definition = relative(byBestPassage(graph.files, alike));
+  const bestMatch = relative(byBestPassage(graph.files, alike));
+  const suspected = withLogic(alike);
   const path = relative(pathWords(graph, issue)).scale(Math.sqrt);
   const rarity = (passage: Passage): number => matches.rarity(graph.split(passage.definition?.name ?? '')[0]);
-  const likeness = (file: MappedFile): number => words.of(file) + definition.of(file) + path.of(file) / 3;
+  const likeness = (file: MappedFile): number => words.of(file) + bestMatch.of(file) + path.of(file) / 3;
   const tests = best(
     graph.files.filter(({ kind }) => kind === 'test'),
     likeness,
@@ -43,7 +47,7 @@ export function gatherSignals(graph: CodeGraph, issue: Issue, candidates: readon
 
   const files = {
     words,
-    definition,
+    definition: relative(byBestPassage(graph.files, suspected)),
     breadth: relative(each(graph.files, ({ passages }) => secondLargest(passages.map(alike)))),
     path,
     title: relative(byBestPassage(graph.files, titled)).scale((value) => Math.min(value, 1) ** 2),
@@ -57,13 +61,17 @@ export function gatherSignals(graph: CodeGraph, issue: Issue, candidates: readon
       relative(byFile(tested, 'add').scale(Math.sqrt)).scale((value) => value / 2),
       followImports(graph, tests),
     ),
-    logic: each(graph.files, ({ summary }) => Math.log1p(summary.calls.length) / 7),
     project: projectNames(graph),
     kind: each(candidates, () => 1),
   };
   const measure = (tally: Tally<Passage>): Measure => tally.of.bind(tally);
-  const passages = { words: alike, named: measure(named), quoted: measure(quoted), called: measure(called) };
+  const passages = { words: suspected, named: measure(named), quoted: measure(quoted), called: measure(called) };
   return { files, passages, lines: mentions.lines };
+}
+
+/** A passage that makes many calls is likelier to hold a bug than one that only declares or describes something. */
+function withLogic(measure: Measure): Measure {
+  return (passage) => measure(passage) * Math.log(2 + passage.callCount);
 }
 
 /** Scales the values so that the best candidate has 1. */
@@ -142,9 +150,13 @@ function followCalls(graph: CodeGraph, seeds: Tally<Passage>): Tally<Passage> {
 function followImports(graph: CodeGraph, files: readonly MappedFile[]): Tally<MappedFile> {
   const reached = new Tally<MappedFile>();
   for (const [rank, file] of files.entries()) {
-    const imported = graph.importsOf(file);
+    const imported = graph.imports.of(file);
     for (const target of imported) {
-      reached.add(target, 1 / (1 + rank) / Math.sqrt(imported.length * graph.importersOf(target).length), file.path);
+      reached.add(
+        target,
+        1 / (1 + rank) / Math.sqrt(imported.length * graph.imports.importersOf(target).length),
+        file.path,
+      );
     }
   }
   return reached;

@@ -22,7 +22,7 @@ const SURE_PHRASES = 4;
 /** This is subtracted from a quotation's score, because one shared phrase is mostly chance. */
 const CHANCE_DISCOUNT = 0.5;
 
-const README = /^readme(\.\w+)?$/i;
+export const README = /^readme(\.\w+)?$/i;
 /** In a short README, the commonest word may be there by chance. */
 const SURE_README_USES = 10;
 

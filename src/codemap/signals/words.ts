@@ -1,5 +1,6 @@
 import type { CodeGraph, MappedFile, Passage } from '../graph.ts';
 import type { Issue, Term } from '../issue.ts';
+import type { FileSummary } from '../summary.ts';
 import { Tally } from '../tally.ts';
 
 // BM25's usual constants: how soon repeats stop counting, and how much a long text is marked down.
@@ -38,14 +39,14 @@ export function matchWords({ files }: CodeGraph, issue: Issue): WordMatches {
   const counted = new Map([...issue.terms].map(([key, term]) => [key, { term, files: 0, passages: 0 }]));
   // One pass over every summary is, at this size, quicker than loading an inverted index would be.
   const allHits = files.map((file) => hitsIn(file, counted));
-  const words = files.reduce((sum, file) => sum + lengthOf(file), 0);
+  const words = files.reduce((sum, file) => sum + lengthOf(file.summary), 0);
   const passageCount = files.reduce((sum, { summary }) => sum + summary.lengths.filter(Boolean).length, 0);
 
   const byFile = new Tally<MappedFile>();
   const [issueScores, titleScores] = [new Map<MappedFile, Float64Array>(), new Map<MappedFile, Float64Array>()];
   for (const { file, positions, counts } of allHits) {
     const { terms, lengths } = file.summary;
-    const length = (lengthOf(file) * files.length) / words;
+    const length = (lengthOf(file.summary) * files.length) / words;
     for (const [{ term, files: holders }, count] of counts) {
       byFile.add(
         file,
@@ -89,15 +90,15 @@ function hitsIn(file: MappedFile, counted: ReadonlyMap<number, TermCounts>): Hit
   return { file, positions, counts };
 }
 
-function lengthOf({ summary }: MappedFile): number {
-  return summary.lengths.reduce((sum, length) => sum + length, 0);
+export function lengthOf({ lengths }: FileSummary): number {
+  return lengths.reduce((sum, length) => sum + length, 0);
 }
 
-function inverseFrequency(holders: number, all: number): number {
+export function inverseFrequency(holders: number, all: number): number {
   return Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
 }
 
 /** BM25's term frequency. `length` is the text's length divided by the mean length. */
-function saturated(count: number, length: number): number {
+export function saturated(count: number, length: number): number {
   return (count * (K1 + 1)) / (count + K1 * (1 - B + B * length));
 }
