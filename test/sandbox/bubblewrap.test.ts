@@ -30,7 +30,7 @@ describe('a command in bubblewrap', () => {
 
   test('yields the CPU to Redgreen, also where each session has a share of its own', async () => {
     const script = 'while grep -qs "nice 0" /proc/self/autogroup; do sleep 0.01; done; nice';
-    expect(Number((await sh(sandbox, script)).stdout)).toBe(Math.min(getPriority() + 5, 19));
+    expect(Number((await sh(sandbox, script)).stdout)).toBe(Math.min(getPriority() + 10, 19));
   });
 
   test("sees neither the host's files nor the sandbox's own folder, by path or by link", async () => {

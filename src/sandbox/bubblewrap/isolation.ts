@@ -17,8 +17,8 @@ import { OPERATOR_BIN, PROXY_SOCKET, volumeMount } from './mounts.ts';
 const SEARCH_PATH = [path.join(PROVISIONS, 'bin'), '/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'];
 const COPY_TARGET = '/copy';
 const INFO_FD = 4;
-/** On a full CPU a command gets a third of the share of Redgreen, which must answer webhooks, and is never starved. */
-const NICENESS = '5';
+/** On a full CPU a command gets a tenth of the share of Redgreen, which must answer webhooks, and is never starved. */
+const NICENESS = '10';
 const infoSchema = z.object({ 'child-pid': z.int().min(2) });
 
 /**
