@@ -1,7 +1,6 @@
 import { closeSync, existsSync, fsyncSync, openSync, readdirSync, writeSync } from 'node:fs';
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { setImmediate as nextLoopTurn } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { PGlite } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
@@ -39,20 +38,6 @@ class SyncingFS extends NodeFS {
   }
 }
 
-/**
- * Lets the event loop turn before each query or transaction. PGlite never waits for I/O, so a series of queries would
- * otherwise keep every webhook waiting until its end.
- */
-class YieldingPGlite extends PGlite {
-  override _runExclusiveTransaction<T>(run: () => Promise<T>): Promise<T> {
-    return super._runExclusiveTransaction(async () => {
-      await nextLoopTurn();
-      await this._checkReady();
-      return run();
-    });
-  }
-}
-
 /** Opens the database in that folder, or creates it. A commit returns only once it is on disk. */
 export async function openEmbedded(dir: string): Promise<PGlite> {
   using _unoptimised = withoutOptimisingCompiler();
@@ -67,9 +52,7 @@ export async function openEmbedded(dir: string): Promise<PGlite> {
   await syncOnce(dir);
   // Sync both parents, because the directory entries for this folder and for the data folder may be new.
   for (const parent of [dirname(dir), dirname(dirname(dir))]) syncPath(parent);
-  const database = new YieldingPGlite({ fs: new SyncingFS(dir), startParams: START_PARAMS });
-  await database.waitReady;
-  return database;
+  return await PGlite.create({ fs: new SyncingFS(dir), startParams: START_PARAMS });
 }
 
 /**

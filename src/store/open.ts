@@ -1,10 +1,11 @@
 import { access, constants, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { Kysely, PGliteDialect, sql } from 'kysely';
+import { Kysely, PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
-import { type ConstructorOptions, fromPglite } from 'pg-boss';
+import type { ConstructorOptions } from 'pg-boss';
 import { UsageError } from '../lib/usage-error.ts';
+import { EmbeddedSession } from './embedded-session.ts';
 import { migrate } from './migrate.ts';
 import { OutageAwareDialect } from './outage.ts';
 import { Store } from './store.ts';
@@ -18,6 +19,8 @@ const CONNECT_TIMEOUT_MS = 10_000;
 
 export interface Connection {
   readonly db: Database;
+  /** The same database, for what a webhook's answer waits for. On the embedded one it goes ahead of other queries. */
+  readonly urgentDb: Database;
   /** How pg-boss reaches the same database. */
   readonly boss: ConstructorOptions;
   /** When true, no other process can be using the database. */
@@ -72,7 +75,7 @@ export async function connectServer(url: string, onError: (error: Error) => void
   }
   const db = new Kysely<Tables>({ dialect: new OutageAwareDialect(pool) });
   const boss = { db: { executeSql: (text: string, values?: unknown[]) => pool.query(text, values) } };
-  return { db, boss, isEmbedded: false, close: () => pool.end() };
+  return { db, urgentDb: db, boss, isEmbedded: false, close: () => pool.end() };
 }
 
 export function embeddedDir(dataDir: string): string {
@@ -81,9 +84,17 @@ export function embeddedDir(dataDir: string): string {
 
 export async function connectEmbedded(dataDir: string): Promise<Connection> {
   const { openEmbedded } = await import('./embedded.ts');
-  const pglite = await openEmbedded(embeddedDir(dataDir));
-  const db = new Kysely<Tables>({ dialect: new PGliteDialect({ pglite }) });
-  return { db, boss: { db: fromPglite(pglite), backend: 'pglite' }, isEmbedded: true, close: () => pglite.close() };
+  const session = await EmbeddedSession.start(await openEmbedded(embeddedDir(dataDir)));
+  const database = (options: { isUrgent: boolean }): Database =>
+    new Kysely<Tables>({ dialect: new PostgresDialect({ pool: session.asPool(options) }) });
+  return {
+    db: database({ isUrgent: false }),
+    urgentDb: database({ isUrgent: true }),
+    // A crash that loses pg-boss's own writes only makes a job run again. New jobs are written through `db`.
+    boss: { db: { executeSql: (text, values) => session.runUnsynced(text, values) }, backend: 'pglite' },
+    isEmbedded: true,
+    close: () => session.close(),
+  };
 }
 
 export async function prepareDataDir(dataDir: string): Promise<void> {

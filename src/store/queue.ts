@@ -1,7 +1,7 @@
 import { type OperationNodeSource, sql } from 'kysely';
-import { type Db, fromKysely, type JobInsert, PgBoss } from 'pg-boss';
+import { type Db, PgBoss } from 'pg-boss';
 import { z } from 'zod';
-import { afterInsert, roundsFor } from './job-inserts.ts';
+import { indexRounds, inRounds } from './job-inserts.ts';
 import type { Connection } from './open.ts';
 import type { Database } from './tables.ts';
 import { REPLAY_PREFIX } from './tasks.ts';
@@ -68,6 +68,7 @@ const jobSchema = z.object({ key: z.string() });
 export class Queue {
   readonly #boss: PgBoss;
   readonly #db: Database;
+  readonly #urgentDb: Database;
   /** The ids of this process's idle workers, by queue. */
   readonly #idle = new Map<QueueName, Set<string>>();
   /** When this process last sent a job to each queue. */
@@ -76,16 +77,18 @@ export class Queue {
     for (const idle of this.#idle.values()) this.#wakeOne(idle);
   }, POLL_SECONDS * 1000).unref();
 
-  private constructor(boss: PgBoss, db: Database) {
+  private constructor(boss: PgBoss, { db, urgentDb }: Connection) {
     this.#boss = boss;
     this.#db = db;
+    this.#urgentDb = urgentDb;
   }
 
   static async start(connection: Connection, onError: (error: Error) => void): Promise<Queue> {
     const intervals = { superviseIntervalSeconds: SUPERVISE_SECONDS, monitorIntervalSeconds: SUPERVISE_SECONDS };
     const boss = new PgBoss({ ...connection.boss, ...intervals, schedule: false });
     boss.on('error', onError);
-    await (connection.isEmbedded ? boss.start() : startUnderLock(boss, connection.db));
+    const start = (): Promise<void> => boss.start().then(() => indexRounds(connection.db));
+    await (connection.isEmbedded ? start() : underLock(start, connection.db));
     for (const [name, expireInSeconds] of Object.entries(EXPIRY_SECONDS)) {
       await boss.createQueue(name, {
         policy: 'singleton',
@@ -95,40 +98,32 @@ export class Queue {
         ...LIFETIME,
       });
     }
-    const queue = new Queue(boss, connection.db);
+    const queue = new Queue(boss, connection);
     if (connection.isEmbedded) await queue.#requeueOrphans();
     return queue;
   }
 
   /** Pass the open transaction, and the job is queued only if that commits. */
   send(name: QueueName, job: Job, db: Database = this.#db): Promise<void> {
-    return this.sendAll(name, [job], db);
-  }
-
-  /** Inserts the jobs in one statement. Each account's jobs keep their order. */
-  async sendAll(name: QueueName, jobs: readonly Job[], db: Database): Promise<void> {
-    await this.#insert(name, jobs, await roundsFor(name, jobs, db), fromKysely(db));
+    return this.#insert(name, [job], inRounds(name, db));
   }
 
   /**
    * Runs an insert that returns ids, and queues the jobs whose keys are among them. Both happen in one statement, which
-   * is as atomic as a transaction, and takes one round trip in place of four.
+   * is as atomic as a transaction, and takes one round trip. Each account's jobs keep their order.
    */
-  async sendWithRows(name: QueueName, jobs: readonly Job[], insert: OperationNodeSource): Promise<void> {
-    await this.#insert(name, jobs, await roundsFor(name, jobs, this.#db), afterInsert(insert, this.#db));
+  sendWithRows(name: QueueName, jobs: readonly Job[], insert: OperationNodeSource): Promise<void> {
+    return this.#insert(name, jobs, inRounds(name, this.#urgentDb, insert));
   }
 
-  async #insert(name: QueueName, jobs: readonly Job[], nextRounds: Map<string, number>, db: Db): Promise<void> {
-    const inserts: JobInsert[] = [];
-    for (const { key, lane = key, accountId, at } of jobs) {
-      const insert = { data: { key }, singletonKey: lane, ...(at && { startAfter: at }) };
-      if (accountId) {
-        const priority = nextRounds.get(accountId) ?? 0;
-        nextRounds.set(accountId, priority - 1);
-        inserts.push({ ...insert, group: { id: accountId }, priority });
-      } else inserts.push(insert);
-    }
-    if (inserts.length > 0) await this.#boss.insert(name, inserts, { db });
+  async #insert(name: QueueName, jobs: readonly Job[], db: Db): Promise<void> {
+    const inserts = jobs.map(({ key, lane = key, accountId, at }) => ({
+      data: { key },
+      singletonKey: lane,
+      ...(accountId && { group: { id: accountId } }),
+      ...(at && { startAfter: at }),
+    }));
+    await this.#boss.insert(name, inserts, { db });
     this.#sentAt.set(name, performance.now());
   }
 
@@ -207,11 +202,11 @@ export class Queue {
   }
 }
 
-/** Starts pg-boss under a database lock, because it fails when two processes create its schema at once. */
-function startUnderLock(boss: PgBoss, db: Database): Promise<unknown> {
+/** pg-boss fails when two processes create its schema at once. */
+function underLock(start: () => Promise<void>, db: Database): Promise<void> {
   return db.transaction().execute(async (trx) => {
     await sql`select pg_advisory_xact_lock(hashtext('redgreen'), hashtext('queue'))`.execute(trx);
-    return boss.start();
+    await start();
   });
 }
 

@@ -29,13 +29,15 @@ function restore(stats, path) {
 }
 
 mock.timers.enable({ apis: ['setInterval'] });
-const { db } = (await openStore({ dataDir, databaseUrl: null, onError: console.error })).store;
+const { db, boss } = (await openStore({ dataDir, databaseUrl: null, onError: console.error })).connection;
 const redoPoint = async () => (await sql`select redo_lsn from pg_control_checkpoint()`.execute(db)).rows[0].redo_lsn;
 
 await sql`create table notes as select 'before the checkpoint' as note`.execute(db);
 const before = await redoPoint();
 mock.timers.tick(300_000);
 if ((await redoPoint()) === before) throw new Error('There was no checkpoint.');
+// The queue's own statements are not synced, which must not carry over to the next commit.
+await boss.db.executeSql('select 1');
 await sql`insert into notes values ('after it')`.execute(db);
 restore(fs.statSync(dataDir, { bigint: true }), survivor);
 

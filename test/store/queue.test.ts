@@ -89,6 +89,33 @@ test("a rollback does not take the queue's own writes with it", async () => {
   expect(handled).toEqual(['a']);
 });
 
+const embeddedTest = SERVER_URL ? test.skip : test;
+
+embeddedTest("a webhook's statement goes ahead of those that wait, but never into a transaction", async () => {
+  const { db, urgentDb } = held.connection;
+  const order = [];
+  const ask = (name, database) => sql`select 1`.execute(database).then(() => order.push(name));
+  const asked = await db.transaction().execute(async (trx) => {
+    const waiting = [ask('other', db), ask('urgent 1', urgentDb), ask('urgent 2', urgentDb)];
+    await sleep(5);
+    await ask('transaction', trx);
+    return waiting;
+  });
+  await Promise.all(asked);
+  expect(order).toEqual(['transaction', 'urgent 1', 'urgent 2', 'other']);
+});
+
+test("a failure in one of the queue's transactions does not reach the next query", async () => {
+  const { db, boss } = held.connection;
+  const results = await Promise.allSettled([
+    boss.db.executeSql('begin; select 1 / 0; commit'),
+    sql`select 1 / ${0}::integer as value`.execute(db),
+    sql`select 1 / ${1}::integer as value`.execute(db),
+  ]);
+  const failure = { reason: { message: 'division by zero' } };
+  expect(results).toMatchObject([failure, failure, { value: { rows: [{ value: 1 }] } }]);
+});
+
 test('jobs with one key run one at a time, and hold up no other', async () => {
   const order = await overtake([{ key: 'a' }, { key: 'a' }, { key: 'b' }], { concurrency: 3 });
   expect(order.filter((step) => step.startsWith('a'))).toEqual(['a', 'a done', 'a', 'a done']);
@@ -118,7 +145,7 @@ test('accounts take turns, and a newcomer gets no head start on an old backlog',
 test('jobs that are sent together take their turns as if they had come one by one', async () => {
   await queue.send('threads', { key: 'a1', accountId: 'a' });
   const jobs = ['a2', 'b1', 'a3', 'a4'].map((key) => ({ key, accountId: key[0] }));
-  await queue.sendAll('threads', jobs, held.store.db);
+  await queue.sendWithRows('threads', jobs, sql`select unnest(${jobs.map(({ key }) => key)}::text[]) as id`);
   const order = [];
   await queue.work('threads', { concurrency: 1 }, async (key) => order.push(key));
   await drained();
