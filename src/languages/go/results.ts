@@ -104,8 +104,15 @@ function finalResults({ tests, hasFailed, output }: GoPackage): [string, Pick<Re
       ([other, it]) => other.startsWith(`${name}/`) || (name.startsWith(`${other}/`) && hasCrashed(it)),
     );
     const ending = test.state === 'running' ? unfinished : '';
-    return [[name, { status: 'failed', message: test.output + related.map(([, it]) => it.output).join('') + ending }]];
+    const others = related.map(([, it]) => withHeadingFirst(it.output));
+    return [[name, { status: 'failed', message: test.output + others.join('') + ending }]];
   });
+}
+
+/** Go names a failed test after its output, which would then seem to belong to the test before it. */
+function withHeadingFirst(output: string): string {
+  const [heading = ''] = /^ *--- FAIL: .*\n/m.exec(output) ?? [];
+  return heading + output.replace(heading, '');
 }
 
 function hasCrashed({ state, output }: GoTest): boolean {

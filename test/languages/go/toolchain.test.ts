@@ -12,6 +12,16 @@ function report(...events: (object | string)[]) {
   return reportOf('m', result, files, []);
 }
 
+test("in a parent's message, each subtest's output follows its own name", () => {
+  const failing = (Test, ...lines) => [
+    ...[...lines, `--- FAIL: ${Test}`].map((line) => ({ Action: 'output', Test, Output: `${line}\n` })),
+    { Action: 'fail', Test },
+  ];
+  const { tests } = report(...failing('TestA/one', 'first'), ...failing('TestA/two', 'second'), ...failing('TestA'));
+
+  expect(tests.at(-1).message).toBe('--- FAIL: TestA\n--- FAIL: TestA/one\nfirst\n--- FAIL: TestA/two\nsecond\n');
+});
+
 test('a workspace tests each of its modules', async () => {
   const project = await projectOf({
     'go.work': '\uFEFFgo 1.21\r\nuse (\r\n\t./a // first\r\n\t"./b/"\r\n)\r\nuse .\r\n',

@@ -60,10 +60,14 @@ test.each([
 
 test('the coder is shown the lines that the reproducer cites, unless it sees them already', async () => {
   const text = Buffer.from(Array.from({ length: 40 }, (_, row) => `line ${row + 1}`).join('\r\n'));
+  const numbered = (from, length) => Array.from({ length }, (_, i) => `${from + i}: line ${from + i}`);
   const files = { entries: [{ path: 'a.js' }, { path: 'src/b.js' }], read: async () => text };
   const notes = {
-    reproduce: { summary: 'See a.js:2, `src/b.js:20-21`, src/b.js:900 and /etc/passwd:1.' },
-    located: [{ path: 'a.js', snippet: '2: line 2' }],
+    reproduce: { summary: 'See a.js:2, `src/b.js:10-21`, src/b.js:900 and /etc/passwd:1.' },
+    located: [
+      { path: 'a.js', snippet: '2: line 2' },
+      { path: 'src/b.js', snippet: numbered(10, 10).join('\n') },
+    ],
   };
 
   const cited = await citedCode({
@@ -71,5 +75,5 @@ test('the coder is shown the lines that the reproducer cites, unless it sees the
     mirror: { trees: { files: () => files } },
   });
 
-  expect(cited.split('\n')).toEqual(['src/b.js', ...Array.from({ length: 12 }, (_, i) => `${i + 15}: line ${i + 15}`)]);
+  expect(cited.split('\n')).toEqual(['src/b.js', ...numbered(17, 8)]);
 });
