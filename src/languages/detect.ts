@@ -21,6 +21,8 @@ import { hashOf } from './trees.ts';
  */
 const OFTEN_SECONDARY: readonly RuntimeName[] = ['node', 'bun', 'python'];
 const LEAD_TO_TAKE_OVER = 2;
+const JOINING_MANIFEST =
+  /(?:^|\/)(?:go\.(?:work|mod)|package\.json|deno\.jsonc?|pnpm-workspace\.yaml|(?:pyproject|Cargo)\.toml|pom\.xml|settings\.gradle(?:\.kts)?)$/;
 
 /** Works out how a tree is installed and tested. It runs nothing. */
 export async function detectProject(files: TreeFiles, settings: Settings): Promise<Project> {
@@ -39,18 +41,26 @@ export async function detectProject(files: TreeFiles, settings: Settings): Promi
   const settingsWithoutCommands = { ...settings, ...defaults };
   const joined = joinProjects(members, overlay(genericToolchain(settingsWithoutCommands), settingsWithoutCommands));
   const serve = serving(serviceGroups(members, settings));
-  return { ...joined, env: settings.env, serve, workspaces: workspacesOf(members, settings) };
+  return { ...joined, env: settings.env, serve, workspaces: workspacesOf(files, members, settings) };
 }
 
-/** Each project is installed by itself, so it can reach another only by a path. A setting may hold such a path too. */
-function workspacesOf(members: readonly Member[], settings: Settings): Workspace[] | undefined {
+/**
+ * Each project is installed by itself, so its files can reach another only by a path. Undefined where a setting may hold
+ * such a path, or a manifest above a project may let it reach another by name.
+ */
+function workspacesOf(files: TreeFiles, members: readonly Member[], settings: Settings): Workspace[] | undefined {
   const { setup, before_test, build, test, test_one, env, services } = settings;
   const projects = settings.projects.map(({ path: _, ...commands }) => commands);
   const text = JSON.stringify([setup, before_test, build, test, test_one, env, services, projects]);
   const mayCross =
     /(?<!\.)\.\.(?!\.)/.test(text) ||
     members.some(({ folder }) => folder !== '.' && text.includes(posix.basename(folder)));
-  if (mayCross) return undefined;
+  const isAboveProject = (path: string): boolean =>
+    members.some(
+      ({ folder }) => folder !== posix.dirname(path) && !posix.relative(posix.dirname(path), folder).startsWith('..'),
+    );
+  if (mayCross || files.entries.some(({ path }) => JOINING_MANIFEST.test(path) && isAboveProject(path)))
+    return undefined;
   return members.map(({ folder, project }) => ({ folder, names: [], hasTests: project.testCommand !== null }));
 }
 

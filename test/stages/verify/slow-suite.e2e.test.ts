@@ -75,6 +75,7 @@ describe('in a monorepo', () => {
     ...workspace('shop', "require('../cart/index.js');"),
     ...workspace('blog', '// It is about money.'),
   };
+  const withRoot = (more) => ({ 'package.json': JSON.stringify({ ...JSON.parse(files['package.json']), ...more }) });
   const MONEY = { 'packages/money/index.js': '// Changed.\n' };
   async function evidenceOf(edits, more = {}) {
     const task = await begin({ kind: 'review', files: { ...files, ...more }, settings });
@@ -82,12 +83,16 @@ describe('in a monorepo', () => {
   }
 
   test('only the workspaces that name a changed one, directly or not, are tested', async () => {
-    expect(await evidenceOf(MONEY)).toMatchObject({ passed: 3, removed: [], leftOut: ['packages/blog'] });
+    const ownName = withRoot({ devDependencies: { '@acme/money': 'file:packages/money' } });
+    expect(await evidenceOf(MONEY, ownName)).toMatchObject({ passed: 3, removed: [], leftOut: ['packages/blog'] });
   });
 
   longTest.each([
     ['a changed file is outside them', { ...MONEY, 'setup.js': '' }, {}],
     ['an alias may lead to the change', MONEY, { 'jsconfig.json': '{ "paths": { "~m": ["packages/money"] } }' }],
+    ['the root has another name for it', MONEY, withRoot({ devDependencies: { cash: 'file:packages/money' } })],
+    ['the root has an alias of its name', MONEY, withRoot({ config: { cash: 'workspace:@acme/money@*' } })],
+    ['another imports it by its folder', MONEY, { 'packages/blog/a.js': "import '~/money';" }],
   ])('all are tested when %s', async (_, edits, more) => {
     const { passed, leftOut } = await evidenceOf(edits, more);
     expect([passed, leftOut]).toEqual([4, undefined]);
@@ -100,10 +105,16 @@ describe('among separate projects', () => {
     [`${name}/index.js`]: code,
     [`${name}/index.test.mjs`]: passing(`${name} works`),
   });
-  const files = { ...project('money'), ...project('cart', "require('../money');"), ...project('blog') };
-  async function evidenceOf(blog) {
+  const files = {
+    'package.json': null,
+    'package-lock.json': null,
+    ...project('money'),
+    ...project('cart', "require('../money');"),
+    ...project('blog'),
+  };
+  async function evidenceOf(blog, more = {}) {
     const projects = [{ path: 'money' }, { path: 'cart' }, { path: 'blog', ...blog }];
-    const task = await begin({ kind: 'review', files, settings: { ...settings, projects } });
+    const task = await begin({ kind: 'review', files: { ...files, ...more }, settings: { ...settings, projects } });
     return (await (await task.propose({ 'money/index.js': '// Changed.\n' })).run('verify')).output;
   }
 
@@ -111,8 +122,11 @@ describe('among separate projects', () => {
     expect(await evidenceOf({})).toMatchObject({ passed: 2, removed: [], leftOut: ['blog'] });
   });
 
-  longTest('all are tested if a setting leads out of its folder', async () => {
-    const { passed, leftOut } = await evidenceOf({ before_test: 'cp ../m*/index.js copy.js' });
+  longTest.each([
+    ['a setting leads out of its folder', { before_test: 'cp ../m*/index.js copy.js' }, {}],
+    ['a manifest above them may join them', {}, { 'package.json': '{ "workspaces": ["*"] }' }],
+  ])('all are tested if %s', async (_, blog, more) => {
+    const { passed, leftOut } = await evidenceOf(blog, more);
     expect([passed, leftOut]).toEqual([3, undefined]);
   });
 });
