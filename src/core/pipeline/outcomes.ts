@@ -184,9 +184,10 @@ function afterRejection(state: State, check: 'guard' | 'verify', failure: Failur
 /** A failure in the whole suite overturns the verdict of `verify`. */
 function afterSuiteFailure(state: State, failure: Failure): State {
   if (failure.type === 'environment') return wait(state, { cause: 'environment', failure });
-  // `verify` now runs the failing files too, so it shows whether the tester's tests were at fault.
+  // `verify` now runs the failing files too, so it shows whether the tester's tests or a refactoring were at fault.
   if (state.withoutTestersTests) return unverify(dropTestersTests(state));
-  return afterRejection(unverify(state), 'verify', failure);
+  if (state.preRefactorCandidate && !state.publishing) return unverify(dropRefactoring(state, failure.summary));
+  return afterRejection(unverify({ ...state, preRefactorCandidate: null }), 'verify', failure);
 }
 
 export function afterSkip(state: State, stage: Stage, reason: string): State {

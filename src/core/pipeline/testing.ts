@@ -20,13 +20,19 @@ export function afterVerify(state: State, evidence: Evidence): State {
   }
   const seen = evidence.extent === 'provisional' ? { provisional: evidence } : { evidence };
   const candidate = state.candidate && { ...state.candidate, ...seen };
-  return recordVerdict({ ...state, candidate, preRefactorCandidate: null }, 'verify', plainVerdict('passed', ''));
+  // The whole suite may yet show that a refactoring has to be dropped.
+  const preRefactorCandidate = 'provisional' in seen ? state.preRefactorCandidate : null;
+  return recordVerdict({ ...state, candidate, preRefactorCandidate }, 'verify', plainVerdict('passed', ''));
 }
 
 export function afterSuite(state: State, evidence: Evidence): State {
   if (!state.candidate) return state;
   const { provisional: _, ...candidate } = state.candidate;
-  return recordVerdict({ ...state, candidate: { ...candidate, evidence } }, 'suite', plainVerdict('passed', ''));
+  return recordVerdict(
+    { ...state, candidate: { ...candidate, evidence }, preRefactorCandidate: null },
+    'suite',
+    plainVerdict('passed', ''),
+  );
 }
 
 /** Forgets what `verify` saw of the candidate. */

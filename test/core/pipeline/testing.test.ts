@@ -205,6 +205,12 @@ describe('a slow suite', () => {
     expect([task.state.commit.tree, task.state.attempts]).toEqual(['try-1', []]);
   });
 
+  test('costs no attempt if only the refactoring breaks it', () => {
+    const task = run({ verify, suite: broken('assertion') }, stages({ refactor: true }));
+    expect(task.trail).toMatch(/security suite verify quality tester reviewer security suite commit deliver$/);
+    expect([task.state.commit.tree, task.state.attempts]).toEqual(['try-1', []]);
+  });
+
   test('runs before a change is published as it is, and a failure is then reported', () => {
     const task = run({ verify, reviewer: OVERRUN });
     expect(task.checks.tester).toBe('action_required');
