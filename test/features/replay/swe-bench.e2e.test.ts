@@ -120,6 +120,11 @@ longTest(
       code: 2,
       stderr: expect.stringContaining('another model'),
     });
+    writeFiles(dir, { 'other.yml': 'limits: { attempts: 1 }\n' });
+    expect(await predict('--instance', 'total-2', '--settings', `${dir}/other.yml`)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('total-1 from another model, task or settings'),
+    });
     expect(model.requests).toHaveLength(asked);
 
     writeFiles(dir, {

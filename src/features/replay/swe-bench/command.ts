@@ -6,7 +6,7 @@ import type { LearningDeps } from '../../learning/context.ts';
 import { EXIT_CODES, type ReplayChoices } from '../command.ts';
 import { runPreview, runSummary, type Standing } from './messages.ts';
 import { writePredictions } from './predictions.ts';
-import { conditionsOf, Predictor, type PredictorSetup } from './predictor.ts';
+import { conditionsOf, Predictor, type PredictorSetup, sharedConditions } from './predictor.ts';
 import { type Run, runInstances } from './run.ts';
 
 type Request = Run & PredictorSetup & Pick<ReplayChoices, 'isFresh' | 'isJson'>;
@@ -34,10 +34,10 @@ export async function predictAll(request: Request, deps: LearningDeps, signal: A
 
 /** A file is scored as one run. A task that did not finish may be tried again with other settings. */
 export function requireSameConditions(request: Request): void {
-  const { instances, predictions, file, name } = request;
+  const { instances, predictions, file } = request;
   const finished = new Map([...predictions].filter(([, { status }]) => status === 'finished'));
   const differing =
-    [...finished.values()].find(({ model_name_or_path }) => model_name_or_path !== name) ??
+    [...finished.values()].find(({ conditions }) => !conditions.startsWith(sharedConditions(request))) ??
     instances.find((instance) => {
       const earlier = finished.get(instance.instance_id);
       return earlier && earlier.conditions !== conditionsOf(instance, request);

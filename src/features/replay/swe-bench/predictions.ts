@@ -20,7 +20,7 @@ const predictionSchema = z.object({
   left_out: z.array(z.string()),
   /** Runs that ended in an error are included. `usd` is null when some call's price is not known. */
   spend: z.object({ usd: z.number().nullable(), tokens: z.number(), minutes: z.number() }),
-  /** A hash of the commit, the issue, the settings and the model. */
+  /** Hashes of the settings and the model, and of the commit and the issue. */
   conditions: z.string(),
 });
 export type Prediction = z.infer<typeof predictionSchema>;

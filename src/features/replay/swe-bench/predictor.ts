@@ -123,8 +123,13 @@ export class Predictor {
   }
 }
 
-export function conditionsOf(instance: Instance, { settings, model, name }: PredictorSetup): string {
-  return hash([instance.base_commit, issueOf(instance), settings, model, name]);
+/** A hash of what all instances of a run share, and then one of the instance. */
+export function conditionsOf(instance: Instance, setup: PredictorSetup): string {
+  return `${sharedConditions(setup)}-${hash([instance.base_commit, issueOf(instance)])}`;
+}
+
+export function sharedConditions({ settings, model, name }: PredictorSetup): string {
+  return hash([settings, model, name]);
 }
 
 function proofOf({ delivery, candidate }: State): Prediction['proof'] {
