@@ -8,6 +8,7 @@ import type { StageContext } from '../../core/runner/stage.ts';
 import { pinsOf } from '../../core/task/state.ts';
 import type { Project, StepResult } from '../../languages/project.ts';
 import { CaptureError, type Checkout } from '../../workspace/checkout.ts';
+import { GitError } from '../../workspace/git.ts';
 import type { FileChange } from '../../workspace/trees.ts';
 import { readingTools } from './ask.ts';
 
@@ -42,7 +43,10 @@ export class EditWorkspace implements AsyncDisposable {
     this.project = project;
     this.#from = from;
     // This is the checkout's first command, and runs while the model thinks. An error is thrown where it is awaited.
-    this.#initialTree = checkout.capture();
+    this.#initialTree = checkout.capture().catch((error: unknown) => {
+      // No model has touched the checkout yet, so it is git that failed.
+      throw error instanceof CaptureError ? new GitError(error.message) : error;
+    });
     this.#initialTree.catch(() => {});
   }
 
