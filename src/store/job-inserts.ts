@@ -1,7 +1,19 @@
 import { type OperationNodeSource, sql } from 'kysely';
-import type { Db } from 'pg-boss';
 import type { Database } from './tables.ts';
 
+export interface Job {
+  /** A delivery's id, a thread, or a repository's id. */
+  readonly key: string;
+  /** Jobs in one lane run one at a time. The default lane is the key. */
+  readonly lane?: string;
+  /** Accounts are served round-robin. A job without an account goes first. */
+  readonly accountId?: string;
+  readonly at?: Date;
+}
+
+/** The columns that a job takes from its queue. */
+const SETTINGS = sql.raw(`name, policy, expire_seconds, deletion_seconds, heartbeat_seconds,
+  retry_limit, retry_delay, retry_backoff, retry_delay_max`);
 /** These are the conditions of pg-boss's partial index on priority, and of ours. */
 const IS_QUEUED = sql`state < 'active' and not blocked`;
 
@@ -16,32 +28,35 @@ export async function indexRounds(db: Database): Promise<void> {
 }
 
 /**
- * Runs pg-boss's insert, whose only parameter is its jobs as JSON, and gives each job its turn in the same statement.
- * With `rows`, which is an insert that returns ids, that runs too, and the jobs whose keys got no row are dropped.
+ * Inserts the jobs in one statement. With `rows`, an insert that returns ids, that runs too, and a job whose key got no
+ * row is dropped. This uses pg-boss's own table, since its API can neither join another insert nor work out a priority.
  *
  * Accounts are served round-robin. Each priority is one round, and rounds count down. An account's job joins the round
  * after its last queued job, or else the current round. So one account's backlog delays another account by one job,
  * and a lone account can use every worker.
- *
- * This reads pg-boss's own table, since its API would load the whole backlog on every send.
  */
-export function inRounds(name: string, db: Database, rows?: OperationNodeSource): Db {
-  const queued = sql`select priority from pgboss.job where name = ${sql.lit(name)} and ${IS_QUEUED}`;
+export async function insertJobs(
+  queue: string,
+  jobs: readonly Job[],
+  db: Database,
+  rows?: OperationNodeSource,
+): Promise<void> {
+  const queued = sql`select priority from pgboss.job where name = ${queue} and ${IS_QUEUED}`;
   const round = sql`coalesce(
     (${queued} and group_id = account order by priority limit 1) - 1,
     (${queued} and group_id is not null order by priority desc limit 1),
     0
   ) + 1 - row_number() over (partition by account order by position)`;
-  return {
-    executeSql(text, [jobs] = []): ReturnType<Db['executeSql']> {
-      const withRounds = sql`(select jsonb_agg(job) from (
-        select job || jsonb_build_object('priority', case when account is not null then ${round} end) as job
-        from jsonb_array_elements(${jobs}::text::jsonb) with ordinality as sent (job, position),
-          jsonb_extract_path_text(job, 'groupId') as account
-        ${rows ? sql`where job -> 'data' ->> 'key' in (select id from added)` : sql``}
-      ) as wanted)`;
-      const insert = sql.join(text.split('$1').map(sql.raw), withRounds);
-      return (rows ? sql`with added as (${rows}) ${insert}` : insert).execute(db);
-    },
-  };
+  const sent = sql`unnest(
+    ${jobs.map(({ key }) => key)}::text[],
+    ${jobs.map(({ key, lane = key }) => lane)}::text[],
+    ${jobs.map(({ accountId }) => accountId || null)}::text[],
+    ${jobs.map(({ at }) => at?.toISOString() ?? null)}::timestamptz[]
+  ) with ordinality as sent (key, lane, account, at, position)`;
+  const insert = sql`
+    insert into pgboss.job (${SETTINGS}, data, singleton_key, group_id, priority, start_after, keep_until)
+    select ${SETTINGS}, jsonb_build_object('key', key), lane, account, case when account is null then 0 else ${round} end,
+      coalesce(at, now()), coalesce(at, now()) + retention_seconds * interval '1 second'
+    from pgboss.queue, ${sent} where name = ${queue}`;
+  await (rows ? sql`with added as (${rows}) ${insert} and key in (select id from added)` : insert).execute(db);
 }

@@ -1,7 +1,7 @@
 import { type OperationNodeSource, sql } from 'kysely';
-import { type Db, PgBoss } from 'pg-boss';
+import { PgBoss } from 'pg-boss';
 import { z } from 'zod';
-import { indexRounds, inRounds } from './job-inserts.ts';
+import { indexRounds, insertJobs, type Job } from './job-inserts.ts';
 import type { Connection } from './open.ts';
 import type { Database } from './tables.ts';
 import { REPLAY_PREFIX } from './tasks.ts';
@@ -10,15 +10,7 @@ import { REPLAY_PREFIX } from './tasks.ts';
 export const QUEUES = ['intake', 'threads', 'learning', 'backtests'] as const;
 export type QueueName = (typeof QUEUES)[number];
 
-export interface Job {
-  /** A delivery's id, a thread, or a repository's id. */
-  readonly key: string;
-  /** Jobs in one lane run one at a time. The default lane is the key. */
-  readonly lane?: string;
-  /** Accounts are served round-robin. A job without an account goes first. */
-  readonly accountId?: string;
-  readonly at?: Date;
-}
+export type { Job };
 
 export interface WorkOptions {
   readonly concurrency: number;
@@ -104,26 +96,17 @@ export class Queue {
   }
 
   /** Pass the open transaction, and the job is queued only if that commits. */
-  send(name: QueueName, job: Job, db: Database = this.#db): Promise<void> {
-    return this.#insert(name, [job], inRounds(name, db));
+  async send(name: QueueName, job: Job, db: Database = this.#db): Promise<void> {
+    await insertJobs(name, [job], db);
+    this.#sentAt.set(name, performance.now());
   }
 
   /**
    * Runs an insert that returns ids, and queues the jobs whose keys are among them. Both happen in one statement, which
    * is as atomic as a transaction, and takes one round trip. Each account's jobs keep their order.
    */
-  sendWithRows(name: QueueName, jobs: readonly Job[], insert: OperationNodeSource): Promise<void> {
-    return this.#insert(name, jobs, inRounds(name, this.#urgentDb, insert));
-  }
-
-  async #insert(name: QueueName, jobs: readonly Job[], db: Db): Promise<void> {
-    const inserts = jobs.map(({ key, lane = key, accountId, at }) => ({
-      data: { key },
-      singletonKey: lane,
-      ...(accountId && { group: { id: accountId } }),
-      ...(at && { startAfter: at }),
-    }));
-    await this.#boss.insert(name, inserts, { db });
+  async sendWithRows(name: QueueName, jobs: readonly Job[], insert: OperationNodeSource): Promise<void> {
+    await insertJobs(name, jobs, this.#urgentDb, insert);
     this.#sentAt.set(name, performance.now());
   }
 

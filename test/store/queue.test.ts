@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
+import { PgBoss } from 'pg-boss';
 import { countWork, Queue } from '../../src/store/queue.ts';
 import { SERVER_URL, useStore } from './database.ts';
 
@@ -87,6 +88,17 @@ test("a rollback does not take the queue's own writes with it", async () => {
   await rollback.promise;
   await drained();
   expect(handled).toEqual(['a']);
+});
+
+test('a job is stored exactly as pg-boss would store it', async () => {
+  const at = new Date('2040-01-02T03:04:05.678Z');
+  await queue.send('intake', { key: 'a "key"', lane: 'a, {lane}', accountId: '1', at });
+  const boss = await new PgBoss({ ...held.connection.boss, schedule: false, supervise: false }).start();
+  await boss.send('intake', { key: 'a "key"' }, { singletonKey: 'a, {lane}', group: { id: '1' }, startAfter: at });
+  await boss.stop({ close: false });
+
+  const { rows } = await sql`select to_jsonb(job) - 'id' - 'created_on' as job from pgboss.job`.execute(held.store.db);
+  expect(rows).toEqual([rows[0], rows[0]]);
 });
 
 const embeddedTest = SERVER_URL ? test.skip : test;
