@@ -1,3 +1,5 @@
+import { setImmediate as nextLoopTurn } from 'node:timers/promises';
+
 const MAX_BATCH_ITEMS = 32;
 /** A write that hangs delays the next one by at most this long. A write that is only slow should finish within it. */
 const MAX_WAIT_MS = 1000;
@@ -22,7 +24,8 @@ export function inBatches<T>(write: (items: readonly T[]) => Promise<void>): (it
       return write(items);
     });
     lastWrite = written.catch(() => {});
-    return { items, written };
+    // The next write starts before these items settle, so that the database works while their callers go on.
+    return { items, written: written.then(() => (openBatch ? nextLoopTurn() : undefined)) };
   };
 
   return (item) => {

@@ -224,6 +224,17 @@ test('items that arrive during a write share the next, and each settles as its o
   expect(writes.map(({ items }) => items)).toEqual([['a'], ['b', 'c']]);
 });
 
+test('the next write is under way before the items of the last one settle', async () => {
+  const order = [];
+  const add = inBatches(async ([item]) => {
+    await new Promise(process.nextTick);
+    order.push(`write ${item}`);
+    if (item === 'a') void add('b');
+  });
+  await add('a');
+  expect(order).toEqual(['write a', 'write b']);
+});
+
 test('a write that hangs does not block the next one for ever', async () => {
   const add = inBatches(([item]) => (item === 'hangs' ? new Promise(() => {}) : Promise.resolve()));
   void add('hangs');
