@@ -9,15 +9,18 @@ export function hashOf(...values: readonly unknown[]): string {
 
 /** Changes exactly when one of the matching files is added, removed or edited. */
 export function hashFiles(files: TreeFiles, matches: PathTest = () => true): string {
-  return hashOf([...blobs(files, matches)].map(([path, blob]) => `${blob} ${path}`).sort());
+  const matching = files.entries.filter(({ path }) => matches(path));
+  return hashOf(matching.map(({ path, blob }) => `${blob} ${path}`).sort());
 }
 
 /** The matching files that were added, removed or edited, sorted. */
 export function changedPaths(before: TreeFiles, after: TreeFiles, matches: PathTest): string[] {
-  const [old, current] = [blobs(before, matches), blobs(after, matches)];
-  return [...new Set([...old.keys(), ...current.keys()])].filter((path) => old.get(path) !== current.get(path)).sort();
-}
-
-function blobs(files: TreeFiles, matches: PathTest): Map<string, string> {
-  return new Map(files.entries.filter(({ path }) => matches(path)).map(({ path, blob }) => [path, blob]));
+  const old = new Map(before.entries.map(({ path, blob }) => [path, blob]));
+  const changed: string[] = [];
+  for (const { path, blob } of after.entries) {
+    if (old.get(path) !== blob) changed.push(path);
+    old.delete(path);
+  }
+  // Matching costs far more than comparing, so it comes last.
+  return [...changed, ...old.keys()].filter((path) => matches(path)).sort();
 }

@@ -15,13 +15,14 @@ const WORDING: Partial<Record<Signal, (subject: string) => string>> = {
   symbol: (name) => `defines ${name}`,
   definition: (name) => (name ? `${name} matches the text` : 'some lines match the text'),
   words: (word) => `shares words such as "${word}"`,
+  pairs: () => 'has words of the text side by side',
   path: (word) => `has "${word}" in its path`,
   calls: (name) => `reached by calls from ${name}`,
   tests: (path) => `used by ${path}`,
 };
 
 /** These signals are listed last, because nearly every file shares words with the text. */
-const WEAK_SIGNALS: readonly Signal[] = ['words', 'definition'];
+const WEAK_SIGNALS: readonly Signal[] = ['words', 'pairs', 'definition'];
 
 export function whyLocated({ reasons }: RankedFile): string {
   const describable = reasons.filter(({ signal }) => WORDING[signal]);

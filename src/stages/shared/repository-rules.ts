@@ -29,7 +29,9 @@ function readStageRules(files: TreeFiles, stage: string): Promise<string> {
 }
 
 async function readText(files: TreeFiles, path: string): Promise<string> {
-  const file = files.entries.find((entry) => entry.path.toLowerCase() === path.toLowerCase());
+  const file = files.entries.find(
+    (entry) => entry.path.length === path.length && entry.path.toLowerCase() === path.toLowerCase(),
+  );
   const bytes = file && (await files.read(file.path));
   return new TextDecoder().decode(bytes?.subarray(0, MAX_FILE_BYTES)).replaceAll(/\r\n?/g, '\n').trim();
 }
