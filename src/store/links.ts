@@ -21,7 +21,11 @@ export class Links {
 
   /** An issue and Redgreen's pull request for it share one thread. */
   async threadOf(number: number): Promise<string> {
-    return `${this.#repositoryId}#${(await this.issueOfPull(number)) ?? number}`;
+    return this.threadOfIssue((await this.issueOfPull(number)) ?? number);
+  }
+
+  threadOfIssue(issue: number): string {
+    return `${this.#repositoryId}#${issue}`;
   }
 
   /** Returns null unless the pull request is Redgreen's own. */

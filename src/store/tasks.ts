@@ -3,6 +3,7 @@ import { type Selectable, sql } from 'kysely';
 import { settingsSchema } from '../core/task/settings.ts';
 import { type Cancellation, cancellationSchema } from '../core/task/stop.ts';
 import { briefSchema, type Task } from '../core/task/task.ts';
+import { inBatches } from './batches.ts';
 import { parseState } from './stored-state.ts';
 import type { Database, Tables } from './tables.ts';
 
@@ -50,6 +51,9 @@ export interface Checkpoint {
 
 export class Tasks {
   readonly #db: Database;
+  readonly #usedThreads = inBatches((threads: readonly string[]) =>
+    sql<{ thread: string }>`select thread from tasks where thread = any(${threads}::text[])`.execute(this.#db),
+  );
 
   constructor(db: Database) {
     this.#db = db;
@@ -77,6 +81,11 @@ export class Tasks {
       .orderBy('position', 'desc')
       .execute();
     return rows.map(toTask);
+  }
+
+  /** Calls that overlap share one query, because every comment in every repository asks this. */
+  async existIn(thread: string): Promise<boolean> {
+    return (await this.#usedThreads(thread)).rows.some((row) => row.thread === thread);
   }
 
   /** The tasks that have not ended, in one repository, one account, or anywhere. */

@@ -22,6 +22,12 @@ describe('tasks', () => {
     });
   });
 
+  test('are found by their own thread only, also when several threads are asked about at once', async () => {
+    const { thread } = await createTask(held.store);
+    const found = await Promise.all(['other', thread, 'another'].map((each) => held.store.tasks.existIn(each)));
+    expect(found).toEqual([false, true, false]);
+  });
+
   test('a later claim fences off the earlier lease', async () => {
     const { tasks, db } = held.store;
     const task = await createTask(held.store);

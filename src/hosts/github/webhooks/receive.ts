@@ -26,7 +26,12 @@ const summarySchema = z.object({
   installation: z.object({ id: z.number() }).optional(),
   repository: z.object({ id: z.number().optional(), owner: ownerSchema }).nullish(),
   issue: z
-    .object({ number: z.number().optional(), body: z.string().nullish(), labels: z.array(z.unknown()).optional() })
+    .object({
+      number: z.number().optional(),
+      body: z.string().nullish(),
+      labels: z.array(z.unknown()).optional(),
+      pull_request: z.unknown().optional(),
+    })
     .optional(),
   comment: z.object({ body: z.string().nullish() }).optional(),
   workflow_run: z.object({ conclusion: z.string().nullable() }).optional(),
@@ -163,7 +168,9 @@ async function mayBeForRedgreen(
   if (await mayNameApp(comment?.body, app)) return true;
   if (!issue?.number || !repository?.id) return false;
   if (findCommand(comment?.body)) return true;
-  const thread = await new Links(store, String(repository.id)).threadOf(issue.number);
+  const links = new Links(store, String(repository.id));
+  const thread = issue.pull_request ? await links.threadOf(issue.number) : links.threadOfIssue(issue.number);
+  if (!(await store.tasks.existIn(thread))) return false;
   const [latest] = await store.tasks.inThread(thread);
   return latest !== undefined && (awaitsAnswer(latest.state) || runsOnAnswerOf(latest, sender?.login));
 }
