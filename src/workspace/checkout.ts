@@ -1,5 +1,6 @@
 import { PassThrough, Readable } from 'node:stream';
 import type { Pins } from '../core/task/change.ts';
+import { turnToSpawn } from '../lib/turn-to-spawn.ts';
 import type { Command, Sandbox } from '../sandbox/types.ts';
 import {
   CAPTURE,
@@ -130,6 +131,7 @@ export class Checkout implements AsyncDisposable {
     args: readonly string[],
     { before = [], onOutput }: Pick<Command, 'onOutput'> & { before?: Chunks } = {},
   ): Promise<void> {
+    await turnToSpawn();
     const pack = this.#mirror.git.stream(['pack-objects', '--revs', '--stdout', '-q']);
     void revisions.then((text) => pack.stdin.end(text));
     // Buffer the pack, because unread output is thrown away, and the sandbox may be slow to start reading.
