@@ -94,7 +94,7 @@ export async function createReceiver(
     texts.set(payload as object, text);
     if (await isRelevant(event, summary, deps))
       await probot.webhooks.receive({ id, name: event, payload } as EmitterWebhookEvent);
-    else await recordIfRequest(payload, deps);
+    else await recordIfRequest(payload, summary, deps);
     return 'accepted';
   };
 }
@@ -105,7 +105,8 @@ export async function receiveFromLog(
   deps: Omit<ReceiverDeps, 'secret'>,
 ): Promise<void> {
   const summary = summarySchema.safeParse(payload).data;
-  if (!summary || !(await isRelevant(event, summary, deps))) return recordIfRequest(payload, deps);
+  if (!summary) return;
+  if (!(await isRelevant(event, summary, deps))) return recordIfRequest(payload, summary, deps);
   // Octokit reads a very large number as a BigInt, which JSON cannot hold.
   const text = JSON.stringify(payload, (_, value: unknown) => (typeof value === 'bigint' ? Number(value) : value));
   await storeAndQueue([{ delivery: { id, event, payload: text }, job: jobFor(id, payload) }], deps);

@@ -15,7 +15,7 @@ const textSchema = z.object({ body: z.string().nullish() }).optional();
 const eventSchema = z.object({
   action: z.enum(READ_ACTIONS),
   sender: accountSchema,
-  repository: z.object({ id: z.number(), full_name: z.string(), owner: z.object({ login: z.string() }) }),
+  repository: z.object({ id: z.number(), full_name: z.string() }),
   issue: threadSchema,
   pull_request: threadSchema,
   label: z.object({ name: z.string() }).optional(),
@@ -25,6 +25,12 @@ const eventSchema = z.object({
 });
 type Event = z.infer<typeof eventSchema>;
 
+/** What the receiver has already read of every webhook. Most need no more than this. */
+interface Source extends Pick<Event, 'sender'> {
+  readonly action?: string | undefined;
+  readonly repository?: { readonly owner?: { readonly login: string } | null | undefined } | null | undefined;
+}
+
 interface Deps {
   readonly allowedOwners: readonly string[];
   readonly app: Pick<GitHubApp, 'login'>;
@@ -32,11 +38,12 @@ interface Deps {
 }
 
 /** Records why a label, a command or a mention is not read. Any other webhook costs no query. */
-export async function recordIfRequest(payload: unknown, { allowedOwners, app, store }: Deps): Promise<void> {
-  const event = eventSchema.safeParse(payload).data;
+export async function recordIfRequest(payload: unknown, source: Source, deps: Deps): Promise<void> {
+  const { allowedOwners, app, store } = deps;
+  const reason = reasonFor(source, allowedOwners);
+  const event = reason && eventSchema.safeParse(payload).data;
   const thread = event?.issue ?? event?.pull_request;
-  const reason = thread && event && reasonFor(event, allowedOwners);
-  if (!reason || !mayAskForWork(event)) return;
+  if (!reason || !event || !thread || !mayAskForWork(event)) return;
   // Without the App's name only a mention is missed, which is no reason to refuse the webhook.
   const login = await app.login().catch(() => '');
   if (event.sender?.login === login || !(event.label || hasRequest(event, login))) return;
@@ -51,8 +58,8 @@ export async function recordIfRequest(payload: unknown, { allowedOwners, app, st
   });
 }
 
-function reasonFor({ action, sender, repository }: Event, allowedOwners: readonly string[]): IgnoreReason | null {
-  if (allowedOwners.length > 0 && !allowedOwners.includes(repository.owner.login.toLowerCase())) return 'owner';
+function reasonFor({ action, sender, repository }: Source, allowedOwners: readonly string[]): IgnoreReason | null {
+  if (allowedOwners.length > 0 && !allowedOwners.includes(repository?.owner?.login.toLowerCase() ?? '')) return 'owner';
   if (isBot(sender)) return 'bot';
   return action === 'edited' ? 'edited' : null;
 }
