@@ -8,8 +8,10 @@ import type { Story } from '../test/support/story/story.ts';
 import { withStory } from './with-story.ts';
 
 const TARGETS = { conversations: 6, gitHubCalls: 30, promptTokens: 2000 };
-/** These run only for an attachment, a document or a finished pull request, which the tasks below do not have. */
-const UNMEASURED = ['vision', 'document', 'learn'];
+/** These run only for an attachment, a document, a finished pull request or a broken install, which these tasks lack. */
+const UNMEASURED = ['vision', 'document', 'learn', 'setup'];
+/** In a shared opening, a stage's instructions are in the first user message. */
+const LATER_INSTRUCTIONS = /<your_instructions>\n.*?<\/your_instructions>/gs;
 
 export async function run(): Promise<boolean> {
   const searxng = await startSearxng();
@@ -61,7 +63,10 @@ async function fixedPrompts({ github, model, app }: Story): Promise<Map<string, 
     MODEL_STAGES.filter((stage) => !UNMEASURED.includes(stage)).map((stage) => {
       const sizes = model.requests
         .filter((request) => request.stage === stage)
-        .map(({ body }) => countTokens(body.messages[0].content) + countTokens(JSON.stringify(body.tools)));
+        .map(({ body: { messages, tools } }) => {
+          const later = String(messages[1].content).match(LATER_INSTRUCTIONS) ?? [];
+          return countTokens([JSON.stringify(tools), messages[0].content, ...later].join('\n'));
+        });
       if (sizes.length === 0) throw new Error(`The ${stage} stage was never asked.`);
       return [stage, Math.max(...sizes)];
     }),

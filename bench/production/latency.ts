@@ -36,7 +36,8 @@ async function compare(story: Story, layout: string, isQuick: boolean): Promise<
   const { github, model, app } = story;
   const deliveries = signedDeliveries(story, (issue) => issue.close());
   const probing = { url: app.url + WEBHOOK_PATH, deliveries, everyMs: EVERY_MS };
-  const repos = Array.from({ length: TASKS }, () => github.createRepo(NODE_BUG.repo));
+  const config = 'max_open_pull_requests: 100\n';
+  const repos = Array.from({ length: TASKS }, () => github.createRepo({ ...NODE_BUG.repo, config }));
   const fixAll = (): Promise<void> =>
     pullsOpened(
       story,
